@@ -1,0 +1,116 @@
+package file
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Write makes the file at path hold what fill writes, compressed if its name ends in .gz or .zst.
+// The file is replaced only once it is complete and on disk, so after any failure it is as it was.
+// An existing file keeps its mode, and a link its target. A device or pipe is written directly.
+func Write(ctx context.Context, path string, fill func(io.Writer) error) error {
+	if c := codecFor(path); c != nil {
+		fill = compressing(c, fill)
+	}
+	err := write(ctx, path, fill)
+	if _, ours := errors.AsType[*fs.PathError](err); ours {
+		return fmt.Errorf("%s: %w", path, cause(err))
+	}
+	return err
+}
+
+func compressing(c *codec, fill func(io.Writer) error) func(io.Writer) error {
+	return func(w io.Writer) error {
+		packer, err := c.newWriter(w)
+		if err != nil {
+			return err
+		}
+		return closeAfter(packer, fill(packer))
+	}
+}
+
+func write(ctx context.Context, path string, fill func(io.Writer) error) error {
+	// Opening the file also proves that we may write to it, which a rename would not ask.
+	existing, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+	if errors.Is(err, fs.ErrNotExist) {
+		return replace(ctx, followLinks(path), nil, fill)
+	}
+	if err != nil {
+		return err
+	}
+	info, err := existing.Stat()
+	if err == nil && (!info.Mode().IsRegular() || isDescriptor(path)) {
+		return closeAfter(existing, fill(existing))
+	}
+	if err := closeAfter(existing, err); err != nil {
+		return err
+	}
+	return replace(ctx, followLinks(path), info, fill)
+}
+
+// isDescriptor knows the names of files that the process has open, which may well be regular ones.
+func isDescriptor(path string) bool {
+	return strings.HasPrefix(path, "/dev/std") || strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/proc/")
+}
+
+// followLinks differs from filepath.EvalSymlinks in that the target need not exist.
+// The caller has tried to open path, and so knows that the links form no loop.
+func followLinks(path string) string {
+	target, err := os.Readlink(path)
+	if err != nil {
+		return path
+	}
+	if !filepath.IsAbs(target) {
+		folder, _ := filepath.Split(path)
+		target = folder + target
+	}
+	return followLinks(target)
+}
+
+func replace(ctx context.Context, path string, old fs.FileInfo, fill func(io.Writer) error) error {
+	mode := fs.FileMode(0o666) // less the umask
+	if old != nil {
+		mode = old.Mode().Perm()
+	}
+	// The name is hidden, so that an inbox in the same folder does not match it.
+	folder, _ := filepath.Split(path)
+	temp, err := os.OpenFile(folder+".garner-"+rand.Text()+".tmp", os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		return err
+	}
+	defer os.Remove(temp.Name())
+	if old != nil {
+		_ = temp.Chmod(mode) // undoes the umask, on file systems that have modes
+	}
+	if err = fill(temp); err == nil {
+		err = temp.Sync()
+	}
+	if err := closeAfter(temp, err); err != nil {
+		return err
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if err := os.Rename(temp.Name(), path); err != nil {
+		return err
+	}
+	if parent, err := os.Open(filepath.Dir(path)); err == nil {
+		_ = closeAfter(parent, parent.Sync()) // not every system can sync a folder
+	}
+	return nil
+}
+
+// closeAfter closes c, and gives err or else what the closing says.
+func closeAfter(c io.Closer, err error) error {
+	if closeErr := c.Close(); err == nil {
+		return closeErr
+	}
+	return err
+}
