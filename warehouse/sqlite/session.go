@@ -1,0 +1,109 @@
+package sqlite
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/garner/garner/internal/sqlconn/sqlitelib"
+	"github.com/garner/garner/record"
+	"github.com/garner/garner/warehouse"
+)
+
+type session struct {
+	dialect *dialect
+	// conn is nil once the session is closed.
+	conn *connection
+	// rows is the last result, which its reader may have left open.
+	rows *sqlitelib.Rows
+}
+
+var errEnded = errors.New("the transaction has ended")
+
+// do calls work under ctx. Some errors roll a transaction back, and what came after would commit on its own.
+func (s *session) do(ctx context.Context, work func() error) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if s.conn == nil || !s.conn.InTransaction() {
+		return errEnded
+	}
+	s.closeRows()
+	return s.conn.Do(ctx, work)
+}
+
+func (s *session) closeRows() {
+	if s.rows != nil {
+		_ = s.rows.Close() // it cannot fail
+		s.rows = nil
+	}
+}
+
+// read gives the rows of the statement that start prepares, run as next binds it.
+func (s *session) read(ctx context.Context, types []record.Kind, start func() (*sqlitelib.Stmt, error), next func() bool) (record.Reader, error) {
+	err := s.do(ctx, func() error {
+		stmt, err := start()
+		if err == nil {
+			s.rows, err = stmt.Rows(ctx, types, next)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return s.rows, nil
+}
+
+func (s *session) Query(ctx context.Context, sql string, types []record.Kind, args ...record.Value) (record.Reader, error) {
+	return s.read(ctx, types, func() (*sqlitelib.Stmt, error) {
+		if types == nil {
+			return s.conn.PrepareQuery(sql, args...)
+		}
+		return s.conn.Prepare(sql, args...)
+	}, nil)
+}
+
+func (s *session) Find(ctx context.Context, l *warehouse.Layout, table string, by []string, wanted *record.Batch) (record.Reader, error) {
+	stored := l.Stored()
+	types := make([]record.Kind, len(stored))
+	for i, column := range stored {
+		types[i] = column.Type
+	}
+	var stmt *sqlitelib.Stmt
+	start := func() (_ *sqlitelib.Stmt, err error) {
+		stmt, err = s.conn.Prepare(fmt.Sprintf("SELECT %s FROM %s WHERE (%s) = %s",
+			list("", names(stored)), quote(table), list("", by), placeholders(len(by))))
+		return stmt, err
+	}
+	done := 0
+	return s.read(ctx, types, start, func() bool {
+		if done == wanted.Len() {
+			return false
+		}
+		stmt.BindRow(0, wanted.Values[done*len(by):][:len(by)])
+		done++
+		return true
+	})
+}
+
+func (s *session) Exists(ctx context.Context, name string) (bool, error) {
+	var taken int64
+	err := s.do(ctx, func() (err error) {
+		taken, err = s.conn.Int(ctx, `SELECT ?1 LIKE 'sqlite\_%' ESCAPE '\'
+			OR EXISTS (SELECT 1 FROM sqlite_schema WHERE type <> 'trigger' AND name = ?1 COLLATE NOCASE)`, record.TextValue(name))
+		return err
+	})
+	return taken != 0, err
+}
+
+func (s *session) Name(table string) string { return quote(table) }
+
+func (s *session) Close() error {
+	if s.conn == nil {
+		return nil
+	}
+	s.closeRows()
+	conn := s.conn
+	s.conn = nil
+	return s.dialect.release(conn)
+}
