@@ -1,0 +1,159 @@
+package csv
+
+import (
+	"bytes"
+	"fmt"
+	"regexp"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/garner/garner/record"
+)
+
+// parser is all that bears on what a record means. It never changes, so goroutines share it.
+type parser struct {
+	dialect
+	schema *record.Schema
+	// lone is set for a single column whose separator is only assumed, so that a comma may be part of a value.
+	lone bool
+}
+
+// Parse implements record.Parser.
+func (p *parser) Parse(c *record.Chunk, b *record.Batch, skip func(raw []byte) bool) error {
+	b.Reset(p.schema)
+	width := len(p.schema.Fields)
+	encoding := validator{data: c.Data}
+	for s := p.scan(c.Data, c.Line); s.more(); {
+		line, start := s.line, s.at
+		raw, _ := s.next()
+		if p.isBlank(raw) || skip != nil && skip(raw) {
+			continue
+		}
+		used := len(b.Values)
+		if cap(b.Values)-used < width {
+			b.Values = slices.Grow(b.Values, max(width, used))
+		}
+		row := b.Values[used : used+width]
+		count, broken := p.split(raw, row, b)
+		if count > 1 && p.lone && broken < 0 && isOneValue(raw) {
+			count, row[0] = 1, untyped(raw)
+		}
+		if count != width || broken >= 0 || !encoding.valid(start, start+len(raw)) {
+			b.Rejects = append(b.Rejects, p.reject(raw, line, row, count, broken))
+			continue
+		}
+		b.Values, b.Lines, b.Raw = b.Values[:used+width], append(b.Lines, line), append(b.Raw, raw)
+	}
+	return nil
+}
+
+// validator checks the encoding of records. Once several in a row are asked for it checks the
+// rest of the chunk at one go, which is cheaper unless most are skipped.
+type validator struct {
+	data       []byte
+	end, run   int // where the last record ended, and how many came without a gap
+	restIsGood bool
+}
+
+func (v *validator) valid(start, end int) bool {
+	const longRun = 8
+	if v.restIsGood {
+		return true
+	}
+	if v.run < longRun && start > v.end+len("\r\n") {
+		v.run = 0
+	}
+	v.end = end
+	if v.run++; v.run == longRun {
+		v.restIsGood = utf8.Valid(v.data[start:])
+	}
+	return utf8.Valid(v.data[start:end])
+}
+
+var numberWithCommas = regexp.MustCompile(`^[-+]?(\d+|\d{1,3}([. ]\d{3})+),\d+$|^[-+]?\d{1,3}(,\d{3})+(\.\d+)?$`)
+
+// isOneValue reports whether the commas of a line read as those of a phrase or a number.
+func isOneValue(raw []byte) bool {
+	return raw[0] != '"' && isProse(raw, ',') || numberWithCommas.Match(raw)
+}
+
+// isProse reports whether a space follows every separator.
+func isProse(raw []byte, separator byte) bool {
+	return bytes.Count(raw, []byte{separator}) == bytes.Count(raw, []byte{separator, ' '})
+}
+
+const keepRejects = "or set bad rows aside with --max-rejects"
+
+// reject explains why a record, as split gave it, cannot be used.
+func (p *parser) reject(raw []byte, line int64, row []record.Value, count, broken int) record.Reject {
+	fault := &record.Error{Line: line}
+	certain := min(count, 1)
+	switch {
+	case broken >= 0:
+		fault = brokenQuote(raw, line, broken)
+		fault.Column = p.column(count)
+	case count != len(row):
+		fault.Reason = fmt.Sprintf("the row has %s, but the header has %d", countOf(count, "field"), len(row))
+		fault.Hint = p.raggedHint(count)
+	default:
+		certain = count
+		fault = badEncoding(raw, line)
+		fault.Column = p.column(slices.IndexFunc(row, func(cell record.Value) bool { return !utf8.Valid(cell.Data) }))
+	}
+	if certain < len(row) && countLines(raw) > 0 || broken >= 0 && count == 0 {
+		certain = 0 // a stray quote may have swallowed other rows, whose keys nobody can tell
+	}
+	values := slices.Clone(row[:certain])
+	for i, cell := range values {
+		if !utf8.Valid(cell.Data) {
+			values[i] = record.Value{}
+		}
+	}
+	return record.Reject{Err: fault, Raw: raw, Values: values}
+}
+
+func (p *parser) column(at int) string {
+	if at < 0 || at >= len(p.schema.Fields) {
+		return ""
+	}
+	return p.schema.Fields[at].Name
+}
+
+func (p *parser) raggedHint(count int) string {
+	if count < len(p.schema.Fields) {
+		return "add the missing separators, remove it if it is a total or a footer, " + keepRejects
+	}
+	return fmt.Sprintf("put values that hold %q in quotes, correct the header with --header-row or --delimiter, %s",
+		string(p.separator), keepRejects)
+}
+
+func brokenQuote(raw []byte, line int64, start int) *record.Error {
+	return &record.Error{
+		Line:   line + countLines(raw[:start]),
+		Reason: "a quote opens a field, but the next one does not end it",
+		Hint:   `close the quote, and write a quote inside quotes as ""`,
+	}
+}
+
+func badEncoding(raw []byte, line int64) *record.Error {
+	at := 0
+	for at < len(raw)-1 {
+		r, size := utf8.DecodeRune(raw[at:])
+		if r == utf8.RuneError && size == 1 {
+			break
+		}
+		at += size
+	}
+	return &record.Error{
+		Line:   line + countLines(raw[:at]),
+		Reason: fmt.Sprintf("the text is not UTF-8 (byte 0x%02X)", raw[at]),
+		Hint:   "name its character set, as in --encoding windows-1252",
+	}
+}
+
+func countOf(n int, thing string) string {
+	if n == 1 {
+		return "1 " + thing
+	}
+	return fmt.Sprintf("%d %ss", n, thing)
+}

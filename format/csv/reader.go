@@ -1,0 +1,120 @@
+package csv
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/garner/garner/format"
+	"github.com/garner/garner/format/internal/text"
+	"github.com/garner/garner/record"
+)
+
+// chunkSize keeps a chunk and its batch in a core's cache.
+const chunkSize = 128 << 10
+
+type reader struct {
+	in      input
+	line    int64 // of the next byte of in
+	parser  parser
+	notes   []string
+	started bool // a chunk has been given
+}
+
+func newReader(source io.Reader, options format.ReadOptions, usual byte) (record.Reader, error) {
+	source, err := text.Decode(source, options.Encoding)
+	if err != nil {
+		return nil, err
+	}
+	r := &reader{in: input{source: source}, line: 1}
+	if err := r.readHead(options, usual); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+// Read implements record.Reader. The batch's buffer holds the chunk, which so lives as long as the batch.
+func (r *reader) Read(b *record.Batch) error {
+	b.Reset(r.parser.schema)
+	chunk := record.Chunk{Data: b.Buffer}
+	if err := r.Cut(&chunk); err != nil {
+		return err
+	}
+	b.Buffer = chunk.Data[len(chunk.Data):]
+	err := r.parser.Parse(&chunk, b, nil)
+	b.Buffer = chunk.Data[:min(cap(chunk.Data), len(chunk.Data)+len(b.Buffer))]
+	return err
+}
+
+// Cut implements record.Splitter.
+func (r *reader) Cut(c *record.Chunk) error {
+	data := c.Data[:0]
+	if cap(data) < chunkSize {
+		data = make([]byte, 0, chunkSize+chunkSize/4) // the rest is for Read, whose batch appends to it
+	}
+	for size := chunkSize; ; size = min(2*size, format.MaxRecordBytes+len("\r\n")) {
+		data = r.in.fill(data, size)
+		end, line, last := r.wholeRecords(r.in.settled(data))
+		if end > 0 || len(data) == 0 && r.in.ended() && !r.started {
+			r.in.unread(data[end:])
+			c.Data, c.Line = data[:end], r.line
+			r.line, r.started = line, true
+			return nil
+		}
+		switch {
+		case r.in.failure() != nil:
+			return r.in.failure()
+		case len(data) == 0:
+			return io.EOF
+		case r.in.ended() || len(data) > format.MaxRecordBytes:
+			return r.parser.endless(data, r.line, last)
+		}
+	}
+}
+
+// wholeRecords gives where the last whole record of data ends, up to a batch's worth, and the line after it.
+func (r *reader) wholeRecords(data []byte) (end int, line int64, last ending) {
+	s := r.parser.scan(data, r.line)
+	line = r.line
+	for rows := 2 * record.BatchCells / (len(r.parser.schema.Fields) + 1); rows > 0 && s.more(); rows-- {
+		_, last = s.next()
+		if last == openQuote || last == dataEnd && !r.in.ended() {
+			break
+		}
+		end, line = s.at, s.line
+	}
+	return end, line, last
+}
+
+// endless explains a record that starts data and does not end in it.
+func (d dialect) endless(data []byte, line int64, last ending) error {
+	limit := fmt.Sprintf("%d MiB", format.MaxRecordBytes>>20)
+	if last != openQuote {
+		return &record.Error{Line: line, Reason: "the record is longer than the limit of " + limit, Hint: "check that the file is CSV"}
+	}
+	_, start := d.split(data, nil, new(record.Batch))
+	fault := brokenQuote(data, line, max(start, 0))
+	fault.Reason = "a quote is opened and never closed"
+	if len(data) > format.MaxRecordBytes {
+		fault.Reason = "a quote is opened and not closed within a record's limit of " + limit
+	}
+	return fault
+}
+
+// NewParser implements record.Splitter.
+func (r *reader) NewParser() record.Parser { return &r.parser }
+
+// Signature implements record.Splitter.
+func (r *reader) Signature() string {
+	p := r.parser
+	signature := fmt.Appendf(nil, "csv %q spaced=%t lone=%t", p.separator, p.spaced, p.lone)
+	for _, field := range p.schema.Fields {
+		signature = fmt.Appendf(signature, " %q", field.Name)
+	}
+	return string(signature)
+}
+
+// Notes implements record.Describer.
+func (r *reader) Notes() []string { return r.notes }
+
+// Close implements record.Reader.
+func (r *reader) Close() error { return nil }
