@@ -174,12 +174,9 @@ func (t *trial) fitting() int {
 }
 
 func (t *trial) doubtfulTitles() int {
-	if header.SetApart(t.rows, t.at) {
-		return 0
-	}
-	count := 0
-	for _, title := range t.rows[:t.at] {
-		if !title.Comment && len(title.Cells) != t.width {
+	count, apart := 0, header.SetApart(t.rows, t.at)
+	for i, title := range t.rows[:t.at] {
+		if t.records[i].broken >= 0 || t.cutsQuotes(i) || !apart && !title.Comment && len(title.Cells) != t.width {
 			count++
 		}
 	}
