@@ -1,0 +1,47 @@
+package feed
+
+import (
+	"github.com/garner/garner/record"
+	"github.com/garner/garner/warehouse"
+)
+
+// Encoder appends one version, with the columns of Layout.Stored, in a server's bulk format.
+type Encoder func(dst []byte, row []record.Value, stamp *warehouse.Stamp) ([]byte, error)
+
+// Chunks encodes versions as they are asked for.
+func (encode Encoder) Chunks(versions *warehouse.Versions) Next {
+	return Rows(len(versions.Stamps), func(dst []byte, i int) ([]byte, error) {
+		return encode(dst, versions.Row(i), &versions.Stamps[i])
+	})
+}
+
+// All encodes all that next gives, until it gives nil.
+func (encode Encoder) All(next func() (*warehouse.Versions, error)) Next {
+	return Join(func() (Next, error) {
+		versions, err := next()
+		if versions == nil || err != nil {
+			return nil, err
+		}
+		return encode.Chunks(versions), nil
+	})
+}
+
+// NewWriter gives a writer of a bulk, which encodes on its caller's goroutine.
+func (f *Feed) NewWriter(encode Encoder) func(*warehouse.Versions) error {
+	const maxChunk = 1 << 20
+	size := 0 // of the largest chunk so far
+	return func(versions *warehouse.Versions) (err error) {
+		stamps := versions.Stamps
+		for i := 0; i < len(stamps) && err == nil; {
+			first, data := stamps[i].Seq, make([]byte, 0, size+size/16)
+			for ; i < len(stamps) && len(data) < maxChunk; i++ {
+				if data, err = encode(data, versions.Row(i), &stamps[i]); err != nil {
+					return err
+				}
+			}
+			size = min(max(size, len(data)), maxChunk)
+			err = f.Put(first, stamps[i-1].Seq, data)
+		}
+		return err
+	}
+}
