@@ -8,11 +8,23 @@ import (
 )
 
 func (t *tx) Create(ctx context.Context, l *warehouse.Layout) (warehouse.Bulk, error) {
-	err := t.do(ctx, func() error {
-		return t.conn.ExecAll(ctx, "SAVEPOINT bulk", tables(l)[0].sql, tables(l)[1].sql)
+	var shape fileShape
+	err := t.do(ctx, func() (err error) {
+		// SQLite judges the names and the columns now, even if the tables are then built without it.
+		err = t.conn.ExecAll(ctx, watchTableSQL, "SAVEPOINT bulk", tables(l)[0].sql, tables(l)[1].sql)
+		if err != nil || t.dialect.options.Plain {
+			return err
+		}
+		if shape, err = t.shape(ctx); err != nil || !shape.ordinary {
+			return err
+		}
+		return t.conn.Exec(ctx, "ROLLBACK TO bulk")
 	})
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, err
+	case shape.ordinary:
+		return t.newPageBulk(ctx, l, shape.pageSize)
 	}
 	return &sqlBulk{ctx: ctx, tx: t, layout: l}, nil
 }
@@ -45,8 +57,10 @@ func (b *sqlBulk) Finish(ctx context.Context, _ warehouse.SortedKeys) error {
 	})
 }
 
-func (b *sqlBulk) Abort(ctx context.Context) error {
-	return b.tx.do(ctx, func() error { return b.tx.conn.ExecAll(ctx, "ROLLBACK TO bulk", "RELEASE bulk") })
+func (b *sqlBulk) Abort(ctx context.Context) error { return b.tx.undoBulk(ctx) }
+
+func (t *tx) undoBulk(ctx context.Context) error {
+	return t.do(ctx, func() error { return t.conn.ExecAll(ctx, "ROLLBACK TO bulk", "RELEASE bulk") })
 }
 
 // equip adds the triggers and the view to new tables.

@@ -83,7 +83,7 @@ func (d *draft) close() error {
 // publish puts the draft, to which there is no connection, in place.
 func (d *draft) publish(ctx context.Context) error {
 	// These two bytes of the header are all that PRAGMA journal_mode = WAL stores.
-	if _, err := d.file.WriteAt([]byte{2, 2}, 18); err != nil {
+	if _, err := d.file.WriteAt([]byte{2, 2}, versionsOffset); err != nil {
 		return err
 	}
 	if err := errors.Join(d.file.Sync(), d.file.Close(), ctx.Err()); err != nil {

@@ -205,6 +205,14 @@ func (c *Conn) Text(ctx context.Context, sql string, args ...record.Value) (text
 // Changes gives how many rows the last INSERT, UPDATE or DELETE met.
 func (c *Conn) Changes() int64 { return lib.Xsqlite3_changes64(c.tls, c.db) }
 
+// DropCache makes the connection forget the pages that it holds, after writing out those that it changed.
+func (c *Conn) DropCache() error {
+	if err := c.check(lib.Xsqlite3_db_cacheflush(c.tls, c.db)); err != nil {
+		return err
+	}
+	return c.check(lib.Xsqlite3_db_release_memory(c.tls, c.db))
+}
+
 // CopyToEmpty copies the database over that of to, in one transaction, if empty still holds once
 // to is locked. It reports whether it did.
 func (c *Conn) CopyToEmpty(ctx context.Context, to *Conn, empty func() bool) (copied bool, err error) {
