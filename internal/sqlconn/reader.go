@@ -152,7 +152,11 @@ func appendDecimal(dst, cell []byte) ([]byte, bool) {
 	}
 	f, ok := parseFinite(cell)
 	grown := record.AppendDecimal(dst, f)
-	return grown, ok && (!plain || bytes.Equal(grown[len(dst):], cell))
+	if !ok || bytes.Equal(grown[len(dst):], cell) {
+		return grown, ok
+	}
+	// Any other spelling is that of a float, or has lost no digit only if it is short.
+	return grown, !plain && (bytes.IndexByte(cell, 'e') >= 0 || len(trimFraction(cell)) <= alwaysExact)
 }
 
 func parseFinite(cell []byte) (float64, bool) {

@@ -146,7 +146,14 @@ FIELDS TERMINATED BY X'09' ESCAPED BY X'5C' LINES TERMINATED BY X'0A' (%s)`, nam
 // that it passed over, or a value that it changed.
 func (c *Conn) firstWarning(ctx context.Context) error {
 	const unsafeForBinaryLog = 1592
+	count, err := c.Strings(ctx, "SHOW COUNT(*) WARNINGS")
+	if err != nil || count[0][0] == "0" {
+		return err
+	}
 	warnings, err := c.Strings(ctx, "SHOW WARNINGS")
+	if err == nil && len(warnings) == 0 {
+		return errors.New("the server changed or passed over rows; set its max_error_count above 0 to see why")
+	}
 	for _, warning := range warnings {
 		if code, _ := strconv.ParseUint(warning[1], 10, 16); code != unsafeForBinaryLog {
 			return c.explain(ctx, &mysql.MySQLError{Number: uint16(code), Message: warning[2]})

@@ -37,7 +37,6 @@ func settings() map[string]string {
 		"time_zone":             "'+00:00'",
 		"lc_time_names":         "'en_US'",
 		"autocommit":            "1",
-		"max_error_count":       "64",
 		"completion_type":       "0",
 		"sql_auto_is_null":      "0",
 		"sql_safe_updates":      "0",
