@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/garner/garner/format"
+	"github.com/garner/garner/format/internal/feed"
 	"github.com/garner/garner/format/internal/header"
 	"github.com/garner/garner/record"
 )
@@ -19,7 +20,7 @@ func (r *reader) readHead(options format.ReadOptions, usual byte) error {
 	if err != nil {
 		return err
 	}
-	data := r.in.fill(nil, 1<<10)
+	data := r.in.Fill(nil, 1<<10)
 	if err := checkMagic(data); err != nil {
 		return err
 	}
@@ -27,21 +28,39 @@ func (r *reader) readHead(options format.ReadOptions, usual byte) error {
 		stated, data = cmp.Or(stated, declared), data[length:]
 		r.line++
 	}
-	r.in.unread(data)
+	r.in.Unread(data)
 	if above := options.HeaderRow - int(r.line); above > 0 {
-		r.in.skipLines(above)
+		r.skipLines(above)
 		r.line += int64(above)
 	}
 	data = nil
-	for size := chunkSize; ; size = min(4*size, format.MaxRecordBytes+len("\r\n")) {
-		data = r.in.fill(data, size)
-		best := detect(sample{r.in.settled(data), r.line, r.in.ended(), options}, stated, usual)
+	for size := feed.ChunkSize; ; size = min(4*size, format.MaxRecordBytes+len("\r\n")) {
+		data = r.in.Fill(data, size)
+		best := detect(sample{r.settled(data), r.line, r.in.Ended(), options}, stated, usual)
 		if best.enough() || len(data) < size || size > format.MaxRecordBytes {
 			if err := r.check(best, data, options); err != nil {
 				return err
 			}
 			r.adopt(best, data, options, usual)
 			return nil
+		}
+	}
+}
+
+// skipLines passes over up to count lines, whatever quotes they hold.
+func (r *reader) skipLines(count int) {
+	var buffer []byte
+	for count > 0 {
+		buffer = r.in.Fill(buffer[:0], feed.ChunkSize)
+		data, at := r.settled(buffer), 0
+		for ; at < len(data) && count > 0; at++ {
+			if data[at] == '\n' || data[at] == '\r' && (at+1 == len(data) || data[at+1] != '\n') {
+				count--
+			}
+		}
+		r.in.Unread(buffer[at:])
+		if len(buffer) < feed.ChunkSize {
+			return
 		}
 	}
 }
@@ -81,7 +100,7 @@ func checkMagic(data []byte) error {
 // check refuses a file that has no usable header.
 func (r *reader) check(t *trial, data []byte, options format.ReadOptions) error {
 	if len(t.rows) == 0 {
-		if err := r.in.failure(); err != nil {
+		if err := r.in.Failure(); err != nil {
 			return err
 		}
 		if t.rest < len(data) {
@@ -123,10 +142,10 @@ func (r *reader) adopt(t *trial, data []byte, options format.ReadOptions, usual 
 	schema := &record.Schema{Fields: header.Fields(names, options), Semicolons: t.separator == ';'}
 	r.parser = parser{dialect: t.dialect, schema: schema, lone: t.assumed && t.width == 1 && t.separator == ','}
 	if options.NoHeader {
-		r.in.unread(data[head.start:])
+		r.in.Unread(data[head.start:])
 		r.line = t.rows[t.at].Line
 	} else {
-		r.in.unread(data[head.next:])
+		r.in.Unread(data[head.next:])
 		r.line = t.rows[t.at].LastLine + 1
 	}
 	if t.separator != usual && options.Delimiter == "" {

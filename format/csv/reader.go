@@ -5,15 +5,13 @@ import (
 	"io"
 
 	"github.com/garner/garner/format"
+	"github.com/garner/garner/format/internal/feed"
 	"github.com/garner/garner/format/internal/text"
 	"github.com/garner/garner/record"
 )
 
-// chunkSize keeps a chunk and its batch in a core's cache.
-const chunkSize = 128 << 10
-
 type reader struct {
-	in      input
+	in      *feed.Input
 	line    int64 // of the next byte of in
 	parser  parser
 	notes   []string
@@ -25,47 +23,34 @@ func newReader(source io.Reader, options format.ReadOptions, usual byte) (record
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{in: input{source: source}, line: 1}
+	r := &reader{in: feed.New(source), line: 1}
 	if err := r.readHead(options, usual); err != nil {
 		return nil, err
 	}
 	return r, nil
 }
 
-// Read implements record.Reader. The batch's buffer holds the chunk, which so lives as long as the batch.
-func (r *reader) Read(b *record.Batch) error {
-	b.Reset(r.parser.schema)
-	chunk := record.Chunk{Data: b.Buffer}
-	if err := r.Cut(&chunk); err != nil {
-		return err
-	}
-	b.Buffer = chunk.Data[len(chunk.Data):]
-	err := r.parser.Parse(&chunk, b, nil)
-	b.Buffer = chunk.Data[:min(cap(chunk.Data), len(chunk.Data)+len(b.Buffer))]
-	return err
-}
+// Read implements record.Reader.
+func (r *reader) Read(b *record.Batch) error { return feed.Read(r, &r.parser, b) }
 
 // Cut implements record.Splitter.
 func (r *reader) Cut(c *record.Chunk) error {
-	data := c.Data[:0]
-	if cap(data) < chunkSize {
-		data = make([]byte, 0, chunkSize+chunkSize/4) // the rest is for Read, whose batch appends to it
-	}
-	for size := chunkSize; ; size = min(2*size, format.MaxRecordBytes+len("\r\n")) {
-		data = r.in.fill(data, size)
-		end, line, last := r.wholeRecords(r.in.settled(data))
-		if end > 0 || len(data) == 0 && r.in.ended() && !r.started {
-			r.in.unread(data[end:])
+	data := feed.Empty(c)
+	for size := feed.ChunkSize; ; size = min(2*size, format.MaxRecordBytes+len("\r\n")) {
+		data = r.in.Fill(data, size)
+		end, line, last := r.wholeRecords(r.settled(data))
+		if end > 0 || len(data) == 0 && r.in.Ended() && !r.started {
+			r.in.Unread(data[end:])
 			c.Data, c.Line = data[:end], r.line
 			r.line, r.started = line, true
 			return nil
 		}
 		switch {
-		case r.in.failure() != nil:
-			return r.in.failure()
+		case r.in.Failure() != nil:
+			return r.in.Failure()
 		case len(data) == 0:
 			return io.EOF
-		case r.in.ended() || len(data) > format.MaxRecordBytes:
+		case r.in.Ended() || len(data) > format.MaxRecordBytes:
 			return r.parser.endless(data, r.line, last)
 		}
 	}
@@ -77,12 +62,20 @@ func (r *reader) wholeRecords(data []byte) (end int, line int64, last ending) {
 	line = r.line
 	for rows := 2 * record.BatchCells / (len(r.parser.schema.Fields) + 1); rows > 0 && s.more(); rows-- {
 		_, last = s.next()
-		if last == openQuote || last == dataEnd && !r.in.ended() {
+		if last == openQuote || last == dataEnd && !r.in.Ended() {
 			break
 		}
 		end, line = s.at, s.line
 	}
 	return end, line, last
+}
+
+// settled gives data without a last CR, if an LF may yet follow it.
+func (r *reader) settled(data []byte) []byte {
+	if last := len(data) - 1; last >= 0 && data[last] == '\r' && !r.in.Ended() {
+		return data[:last]
+	}
+	return data
 }
 
 // endless explains a record that starts data and does not end in it.

@@ -7,6 +7,7 @@ import (
 	"regexp"
 
 	"github.com/garner/garner/format"
+	"github.com/garner/garner/format/internal/feed"
 	"github.com/garner/garner/record"
 )
 
@@ -74,7 +75,7 @@ func (w *writer) appendHeader(fields []record.Field) {
 func (w *writer) Write(b *record.Batch) error {
 	for i := range b.Len() {
 		w.appendRow(b.Row(i))
-		if len(w.buffer) >= chunkSize {
+		if len(w.buffer) >= feed.ChunkSize {
 			if err := w.flush(); err != nil {
 				return err
 			}
