@@ -47,29 +47,6 @@ func (p *parser) Parse(c *record.Chunk, b *record.Batch, skip func(raw []byte) b
 	return nil
 }
 
-// validator checks the encoding of records. Once several in a row are asked for it checks the
-// rest of the chunk at one go, which is cheaper unless most are skipped.
-type validator struct {
-	data       []byte
-	end, run   int // where the last record ended, and how many came without a gap
-	restIsGood bool
-}
-
-func (v *validator) valid(start, end int) bool {
-	const longRun = 8
-	if v.restIsGood {
-		return true
-	}
-	if v.run < longRun && start > v.end+len("\r\n") {
-		v.run = 0
-	}
-	v.end = end
-	if v.run++; v.run == longRun {
-		v.restIsGood = utf8.Valid(v.data[start:])
-	}
-	return utf8.Valid(v.data[start:end])
-}
-
 var numberWithCommas = regexp.MustCompile(`^[-+]?(\d+|\d{1,3}([. ]\d{3})+),\d+$|^[-+]?\d{1,3}(,\d{3})+(\.\d+)?$`)
 
 // isOneValue reports whether the commas of a line read as those of a phrase or a number.

@@ -1,6 +1,7 @@
 package csv
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 
@@ -58,9 +59,15 @@ func (r *reader) Cut(c *record.Chunk) error {
 
 // wholeRecords gives where the last whole record of data ends, up to a batch's worth, and the line after it.
 func (r *reader) wholeRecords(data []byte) (end int, line int64, last ending) {
+	rows := int64(2 * record.BatchCells / (len(r.parser.schema.Fields) + 1))
+	// Mostly the last line end will do, which can be told from behind.
+	whole := data[:bytes.LastIndexAny(data, "\r\n")+1]
+	if lines := countLines(whole); lines > 0 && lines <= rows && !r.in.Ended() &&
+		!r.parser.endsQuoted(whole, indexFrom(whole, 0, '"'), false) {
+		return len(whole), r.line + lines, lineEnd
+	}
 	s := r.parser.scan(data, r.line)
-	line = r.line
-	for rows := 2 * record.BatchCells / (len(r.parser.schema.Fields) + 1); rows > 0 && s.more(); rows-- {
+	for line = r.line; rows > 0 && s.more(); rows-- {
 		_, last = s.next()
 		if last == openQuote || last == dataEnd && !r.in.Ended() {
 			break

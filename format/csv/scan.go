@@ -73,7 +73,7 @@ func (s *scanner) next() ([]byte, ending) {
 	}
 }
 
-// endsQuoted reports whether a line ends inside quotes, given whether it starts so and where its first quote is.
+// endsQuoted reports whether one or more lines end inside quotes, given whether they start so and where the first quote is.
 //
 // It reads backwards, and seldom far. An even run of quotes changes nothing. An odd run at a field's
 // start either opens or closes. Any other odd run either closes or is a stray character, so
@@ -97,7 +97,11 @@ func (d dialect) endsQuoted(line []byte, first int, quoted bool) bool {
 }
 
 func (d dialect) startsField(line []byte, at int) bool {
-	return at == 0 || line[at-1] == d.separator || d.spaced && at > 1 && line[at-1] == ' ' && line[at-2] == d.separator
+	if at == 0 {
+		return true
+	}
+	c := line[at-1]
+	return c == d.separator || c == '\n' || c == '\r' || d.spaced && c == ' ' && at > 1 && line[at-2] == d.separator
 }
 
 // isBlank reports whether a record has only separators, white space and empty quotes.
@@ -182,5 +186,11 @@ func positions(data []byte, c byte) uint64 {
 
 // countLines counts the line ends in data.
 func countLines(data []byte) int64 {
-	return int64(bytes.Count(data, []byte("\n")) + bytes.Count(data, []byte("\r")) - bytes.Count(data, []byte("\r\n")))
+	count := bytes.Count(data, []byte("\n"))
+	for at := indexFrom(data, 0, '\r'); at < len(data); at = indexFrom(data, at+1, '\r') {
+		if at+1 == len(data) || data[at+1] != '\n' {
+			count++
+		}
+	}
+	return int64(count)
 }

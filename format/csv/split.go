@@ -11,47 +11,62 @@ import (
 // doubled quotes is copied, into b. If a quoted field does not end as it should, the count is of
 // the fields before it and broken is where it starts; otherwise broken is -1.
 func (d dialect) split(raw []byte, row []record.Value, b *record.Batch) (count, broken int) {
-	// The bits of ahead mark the separators yet to come in the block of raw that starts at base.
-	base, ahead := -blockSize, uint64(0)
-	for start := 0; ; count++ {
-		var cell []byte
-		var end int
-		if start < len(raw) && raw[start] == '"' {
-			if cell, end = d.unquote(raw, start, b); end < 0 {
-				return count, start
+	for start := 0; ; {
+		if start == len(raw) || raw[start] != '"' {
+			if count, start = d.splitBare(raw, start, row, count); start < 0 {
+				return count, -1
 			}
-			if passed := end + 1 - base; passed < blockSize {
-				ahead &= ^uint64(0) << uint(passed)
-			} else {
-				base, ahead = end+1-blockSize, 0
-			}
-		} else {
-			for ahead == 0 && base+blockSize < len(raw) {
-				base += blockSize
-				ahead = positions(raw[base:], d.separator)
-			}
-			end = min(base+bits.TrailingZeros64(ahead), len(raw))
-			ahead &= ahead - 1
-			cell = raw[start:end:end]
+		}
+		cell, end := d.unquote(raw, start, b)
+		if end < 0 {
+			return count, start
 		}
 		if count < len(row) {
-			row[count] = untyped(cell)
+			set(&row[count], cell)
 		}
-		if end == len(raw) {
-			return count + 1, -1
+		if count++; end == len(raw) {
+			return count, -1
 		}
-		start = end + 1
-		if d.spaced && start < len(raw) && raw[start] == ' ' {
-			start++
-		}
+		start = d.fieldAfter(raw, end)
 	}
 }
 
-func untyped(cell []byte) record.Value {
-	if len(cell) == 0 {
-		return record.Value{}
+// splitBare adds the fields from start on, up to one in quotes. It gives the new count, and where that field starts or -1.
+func (d dialect) splitBare(raw []byte, start int, row []record.Value, count int) (int, int) {
+	for base := start; base < len(raw); base += blockSize {
+		for ahead := positions(raw[base:], d.separator); ahead != 0; ahead &= ahead - 1 {
+			end := base + bits.TrailingZeros64(ahead)
+			if uint(count) < uint(len(row)) {
+				set(&row[count], raw[start:end:end])
+			}
+			count++
+			if start = d.fieldAfter(raw, end); uint(start) < uint(len(raw)) && raw[start] == '"' {
+				return count, start
+			}
+		}
 	}
-	return record.Value{Kind: record.Untyped, Data: cell}
+	if count < len(row) {
+		set(&row[count], raw[start:len(raw):len(raw)])
+	}
+	return count + 1, -1
+}
+
+// fieldAfter gives where the field after a separator starts.
+func (d dialect) fieldAfter(raw []byte, separator int) int {
+	if d.spaced && separator+1 < len(raw) && raw[separator+1] == ' ' {
+		return separator + 2
+	}
+	return separator + 1
+}
+
+// set takes no branch, as empty cells follow no pattern that a processor could learn.
+func set(value *record.Value, cell []byte) {
+	value.Data, value.Kind = cell, record.Untyped*record.Kind(uint64(-int64(len(cell)))>>63)
+}
+
+func untyped(cell []byte) (value record.Value) {
+	set(&value, cell)
+	return value
 }
 
 // unquote reads the quoted field at start. It gives where the field ends, or -1 if it is not
