@@ -34,7 +34,7 @@ func collect[T any](items iter.Seq2[T, error]) (all []any) {
 		}
 	}
 	for stop := range all {
-		for range items {
+		for range items { //nolint:errcheck // the first pass has looked at the errors
 			if stop--; stop < 0 {
 				break
 			}

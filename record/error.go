@@ -15,6 +15,8 @@ type Error struct {
 	Column string
 	Reason string
 	Hint   string // names the flag that settles it, if there is one
+	// BadOption is set where an option is wrong whatever the input holds, such as an unknown encoding.
+	BadOption bool
 }
 
 // Error gives one line, as in `offers.csv, line 7, column "qty": reason; hint`.

@@ -54,8 +54,9 @@ func parseDelimiter(option string) (byte, error) {
 		}
 	}
 	return 0, &record.Error{
-		Reason: fmt.Sprintf("%q cannot separate fields", option),
-		Hint:   `give --delimiter one ASCII character other than a quote or line end, or "tab"`,
+		Reason:    fmt.Sprintf("%q cannot separate fields", option),
+		Hint:      `give --delimiter one ASCII character other than a quote or line end, or "tab"`,
+		BadOption: true,
 	}
 }
 

@@ -58,8 +58,9 @@ func lookUp(name string) (encoding.Encoding, error) {
 		return charset, nil
 	}
 	return nil, &record.Error{
-		Reason: fmt.Sprintf("unknown encoding %q", name),
-		Hint:   "give --encoding a name such as utf-8, windows-1252, utf-16le or shift_jis",
+		Reason:    fmt.Sprintf("unknown encoding %q", name),
+		Hint:      "give --encoding a name such as utf-8, windows-1252, utf-16le or shift_jis",
+		BadOption: true,
 	}
 }
 
