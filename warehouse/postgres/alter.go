@@ -66,9 +66,8 @@ func (t *tx) Rewrite(ctx context.Context, old, l *warehouse.Layout, next func() 
 	fill := fmt.Sprintf(`INSERT INTO %s (%s) SELECT %[2]s FROM (
   SELECT DISTINCT ON (%s) * FROM %s ORDER BY %s, _valid_from DESC, _seq DESC) h WHERE h._op <> 'delete'`,
 		current, sqltext.Stored(l, ""), sqltext.List(l.KeyNames()), history, sqltext.Each(l.KeyNames(), "@ DESC", ", "))
-	if err := t.conn.Run(ctx, append(t.historyIndexes(l), t.analyze(l.History), fill,
-		t.keyIndex(l, l.Current, sqltext.ObjectName(l, keyIndex)), t.analyze(l.Current),
-		"SELECT "+t.raiseSequence(l, "(SELECT max(_seq) FROM "+history+")"))...); err != nil {
+	if err := t.conn.Run(ctx, append(t.indexHistory(l, l.History, sqltext.ObjectName(l, "")), t.analyze(l.History),
+		fill, t.indexCurrent(l), t.analyze(l.Current), t.catchUpSequence(l))...); err != nil {
 		return explainLimit(err)
 	}
 	if err := t.restoreViews(ctx, views, retyped); err != nil {

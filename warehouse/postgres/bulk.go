@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/garner/garner/internal/sqlconn/postgresconn"
 	"github.com/garner/garner/warehouse"
 	"github.com/garner/garner/warehouse/internal/feed"
@@ -16,16 +18,16 @@ import (
 // stagePrefix starts the name of a table that no committed load has taken over.
 const stagePrefix = "_garner_stage_"
 
-// bulk fills the two tables at once, because one connection keeps only one of the server's cores busy.
+// bulk works on two connections, because one keeps only one of the server's cores busy.
 //
-// The transaction fills the history. A second connection fills the current table under a stage name
-// and commits it, and the transaction then renames it, so that it still appears with the commit or
-// never. A staged table that a crash leaves behind is dropped by the next writer.
+// The second fills the history under a stage name and commits it. It then indexes it, while the
+// transaction copies it to the current table and indexes that. Last the transaction renames it, so
+// that it still appears with the commit or never. What a crash leaves staged, the next writer drops.
 type bulk struct {
 	tx     *tx
 	layout *warehouse.Layout
 	feed   *feed.Feed
-	second *postgresconn.Conn // nil if the server allows none
+	second *postgresconn.Conn // nil if the server allows none, and the transaction does it all
 	stage  string
 }
 
@@ -33,23 +35,31 @@ func (t *tx) Create(ctx context.Context, l *warehouse.Layout) (warehouse.Bulk, e
 	if err := checkNames(l.Columns); err != nil {
 		return nil, err
 	}
-	if err := t.conn.Run(ctx, "SAVEPOINT bulk", t.createTable(l, l.History)); err != nil {
+	if err := t.conn.Run(ctx, "SAVEPOINT bulk"); err != nil {
 		return nil, err
 	}
 	b := &bulk{tx: t, layout: l, stage: stagePrefix + strings.ToLower(rand.Text())}
-	loaders := []func(feed.Next) error{func(chunks feed.Next) error { return b.fillHistory(ctx, chunks) }}
+	conn, begin := t.conn, ""
 	var err error
 	if b.second, err = t.db.Connect(ctx); err == nil {
-		loaders = append(loaders, func(chunks feed.Next) error { return b.fillStage(ctx, chunks) })
+		conn, begin = b.second, beginStage
 	} else if postgresconn.Code(err) != "53300" { // too many connections
 		return nil, err
 	}
-	b.feed = feed.Start(ctx, loaders...)
 	t.bulk = b
+	b.feed = feed.Start(ctx, func(chunks feed.Next) error {
+		if err := conn.Run(ctx, begin, t.createHistory(l, b.stage)); err != nil {
+			return err
+		}
+		return copyChunks(ctx, conn, t.Name(b.stage), sqltext.Stored(l, ""), true, chunks)
+	})
 	return b, nil
 }
 
-func (t *tx) createTable(l *warehouse.Layout, name string) string {
+// beginStage need not wait for the disk: the transaction's own commit comes later in the log.
+const beginStage = beginWrite + "; SET LOCAL synchronous_commit = off"
+
+func (t *tx) createHistory(l *warehouse.Layout, name string) string {
 	var columns []string
 	for i, column := range l.Stored() {
 		definition := quote(column.Name) + " " + typeOf(column.Type)
@@ -63,60 +73,40 @@ func (t *tx) createTable(l *warehouse.Layout, name string) string {
 
 func (b *bulk) NewWriter() func(*warehouse.Versions) error { return b.feed.NewWriter(encoder) }
 
-func (b *bulk) fillHistory(ctx context.Context, chunks feed.Next) error {
-	t, l := b.tx, b.layout
-	if err := copyChunks(ctx, t.conn, t.Name(l.History), sqltext.Stored(l, ""), true, chunks); err != nil {
-		return err
-	}
-	return explainLimit(t.conn.Run(ctx, t.historyIndexes(l)...))
-}
-
-func (b *bulk) fillStage(ctx context.Context, chunks feed.Next) error {
-	t, l := b.tx, b.layout
-	if err := b.second.Run(ctx, beginWrite, t.createTable(l, b.stage)); err != nil {
-		return err
-	}
-	if err := copyChunks(ctx, b.second, t.Name(b.stage), sqltext.Stored(l, ""), true, chunks); err != nil {
-		return err
-	}
-	return explainLimit(b.second.Run(ctx, t.keyIndex(l, b.stage, b.stage+"_key"), t.analyze(b.stage)))
-}
-
 func (b *bulk) Finish(ctx context.Context, _ warehouse.SortedKeys) error {
 	t, l := b.tx, b.layout
 	defer b.stop()
 	if err := b.feed.Finish(); err != nil {
 		return err
 	}
-	current, err := b.makeCurrent(ctx)
-	if err != nil {
-		return err
+	if err := b.copyAndIndex(ctx); err != nil {
+		return explainLimit(err)
 	}
-	if err := t.conn.Run(ctx, append(current, t.historyDefaults(l), t.analyze(l.History),
-		"SELECT "+t.raiseSequence(l, "(SELECT max(_seq) FROM "+t.Name(l.History)+")"), "RELEASE bulk")...); err != nil {
+	statements := []string{fmt.Sprintf("ALTER TABLE %s RENAME TO %s", t.Name(b.stage), quote(l.History))}
+	for _, role := range []string{versionsIndex, arrivalIndex} {
+		statements = append(statements, fmt.Sprintf("ALTER INDEX %s RENAME TO %s", t.Name(b.stage+role), sqltext.ObjectName(l, role)))
+	}
+	if err := t.conn.Run(ctx, append(statements, t.historyDefaults(l), t.catchUpSequence(l), "RELEASE bulk")...); err != nil {
 		return err
 	}
 	return t.install(ctx, l)
 }
 
-// makeCurrent gives the statements by which the transaction gets its current table.
-func (b *bulk) makeCurrent(ctx context.Context) ([]string, error) {
+func (b *bulk) copyAndIndex(ctx context.Context) error {
 	t, l := b.tx, b.layout
-	index := sqltext.ObjectName(l, keyIndex)
+	history := append(t.indexHistory(l, b.stage, b.stage), t.analyze(b.stage))
+	current := []string{"CREATE TABLE " + t.Name(l.Current) + " AS TABLE " + t.Name(b.stage), t.indexCurrent(l), t.analyze(l.Current)}
 	if b.second == nil {
-		return []string{
-			t.createTable(l, l.Current),
-			fmt.Sprintf("INSERT INTO %s SELECT * FROM %s", t.Name(l.Current), t.Name(l.History)),
-			t.keyIndex(l, l.Current, index), t.analyze(l.Current),
-		}, nil
+		return t.conn.Run(ctx, append(history, current...)...)
 	}
 	t.staged = append(t.staged, b.stage)
-	// The transaction's own commit comes later in the log, and so makes this one durable.
-	err := b.second.Run(ctx, "SET LOCAL synchronous_commit = off", "COMMIT")
-	return []string{
-		fmt.Sprintf("ALTER TABLE %s RENAME TO %s", t.Name(b.stage), quote(l.Current)),
-		fmt.Sprintf("ALTER INDEX %s RENAME TO %s", t.Name(b.stage+"_key"), quote(index)),
-	}, err
+	if err := b.second.Commit(ctx); err != nil {
+		return err
+	}
+	both, ctx := errgroup.WithContext(ctx)
+	both.Go(func() error { return b.second.Run(ctx, beginStage, strings.Join(history, ";"), "COMMIT") })
+	both.Go(func() error { return t.conn.Run(ctx, current...) })
+	return both.Wait()
 }
 
 func (b *bulk) Abort(ctx context.Context) error {

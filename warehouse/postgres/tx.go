@@ -113,6 +113,10 @@ func (t *tx) raiseSequence(l *warehouse.Layout, seq string) string {
 	return fmt.Sprintf("setval(%s, %s) FROM %s s WHERE s.last_value <= %[2]s", literal(sequence), seq, sequence)
 }
 
+func (t *tx) catchUpSequence(l *warehouse.Layout) string {
+	return "SELECT " + t.raiseSequence(l, "(SELECT max(_seq) FROM "+t.Name(l.History)+")")
+}
+
 func (t *tx) Refresh(ctx context.Context, l *warehouse.Layout) error {
 	history := t.Name(l.History)
 	return t.conn.Run(ctx,

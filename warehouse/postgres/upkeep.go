@@ -22,15 +22,15 @@ const (
 	arrivalIndex  = "arrival"
 )
 
-func (t *tx) keyIndex(l *warehouse.Layout, table, name string) string {
-	return fmt.Sprintf("CREATE UNIQUE INDEX IF NOT EXISTS %s ON %s (%s)", quote(name), t.Name(table), sqltext.List(l.KeyNames()))
+func (t *tx) indexCurrent(l *warehouse.Layout) string {
+	return fmt.Sprintf("CREATE UNIQUE INDEX %s ON %s (%s)", sqltext.ObjectName(l, keyIndex), t.Name(l.Current), sqltext.List(l.KeyNames()))
 }
 
-func (t *tx) historyIndexes(l *warehouse.Layout) []string {
-	history := t.Name(l.History)
+// indexHistory names each index by a prefix and its role.
+func (t *tx) indexHistory(l *warehouse.Layout, table, prefix string) []string {
 	return []string{
-		fmt.Sprintf("CREATE INDEX IF NOT EXISTS %s ON %s (%s)", sqltext.ObjectName(l, versionsIndex), history, sqltext.VersionOrder(l)),
-		fmt.Sprintf("CREATE UNIQUE INDEX IF NOT EXISTS %s ON %s (_seq)", sqltext.ObjectName(l, arrivalIndex), history),
+		fmt.Sprintf("CREATE INDEX IF NOT EXISTS %s ON %s (%s)", prefix+versionsIndex, t.Name(table), sqltext.VersionOrder(l)),
+		fmt.Sprintf("CREATE UNIQUE INDEX IF NOT EXISTS %s ON %s (_seq)", prefix+arrivalIndex, t.Name(table)),
 	}
 }
 
@@ -152,12 +152,12 @@ func (t *tx) Claim(ctx context.Context, l *warehouse.Layout) (drifted bool, err 
 		repairs = append(repairs, t.createUpkeep())
 	}
 	if !hasHistoryIndexes {
-		repairs = append(repairs, t.historyIndexes(l)...)
+		repairs = append(repairs, t.indexHistory(l, l.History, sqltext.ObjectName(l, ""))...)
 	}
 	if !hasKeyIndex {
 		repairs = append(repairs,
 			fmt.Sprintf("DELETE FROM %[1]s a USING %[1]s b WHERE %s AND a.ctid < b.ctid", t.Name(l.Current), sqltext.SameKey(l, "a", "b")),
-			t.keyIndex(l, l.Current, sqltext.ObjectName(l, keyIndex)))
+			t.indexCurrent(l))
 	}
 	rows, err = t.conn.Script(ctx, strings.Join(append(repairs, fmt.Sprintf(
 		`UPDATE %[1]s u SET drifted = false FROM %[1]s old WHERE u.id = %[2]d AND old.id = %[2]d RETURNING old.drifted, u.triggers = %s, u.view = %s`,
@@ -167,7 +167,7 @@ func (t *tx) Claim(ctx context.Context, l *warehouse.Layout) (drifted bool, err 
 	}
 	if len(rows) == 0 || rows[0][1] != "t" {
 		// Without triggers, nothing kept the sequence ahead of rows that came with a _seq.
-		if err := t.conn.Run(ctx, "SELECT "+t.raiseSequence(l, "(SELECT max(_seq) FROM "+t.Name(l.History)+")")); err != nil {
+		if err := t.conn.Run(ctx, t.catchUpSequence(l)); err != nil {
 			return false, err
 		}
 		return true, t.install(ctx, l)

@@ -2,11 +2,13 @@
 package feed
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -18,7 +20,7 @@ const (
 	maxQueued = 16
 )
 
-// Next gives the next chunk of whole rows, which must not be changed, or io.EOF.
+// Next gives the next chunk of whole rows, or io.EOF. The chunk is valid until the next, and must not be changed.
 type Next func() ([]byte, error)
 
 // Feed hands every chunk to each of several loaders, in order of Seq as far as it can.
@@ -26,16 +28,18 @@ type Feed struct {
 	ctx     context.Context // ends when a loader fails
 	stop    context.CancelCauseFunc
 	loaders errgroup.Group
-	queues  []chan []byte
+	queues  []chan *chunk
+	spare   sync.Pool // of chunks that every loader is done with
 
 	mu      sync.Mutex
-	held    []chunk // by first
+	held    []*chunk // by first
 	nextSeq int64
 }
 
 type chunk struct {
-	first, last int64
+	first, last int64 // Seq
 	data        []byte
+	readers     atomic.Int32
 }
 
 // ErrStopped is what Next gives after [Feed.Stop].
@@ -43,13 +47,13 @@ var ErrStopped = errors.New("the load was abandoned")
 
 // Start runs each loader on a goroutine of its own, until Finish or Stop.
 func Start(ctx context.Context, loaders ...func(Next) error) *Feed {
-	f := &Feed{nextSeq: 1}
+	f := &Feed{nextSeq: 1, spare: sync.Pool{New: func() any { return new(chunk) }}}
 	f.ctx, f.stop = context.WithCancelCause(ctx)
 	for _, load := range loaders {
-		queue := make(chan []byte, maxQueued)
+		queue := make(chan *chunk, maxQueued)
 		f.queues = append(f.queues, queue)
 		f.loaders.Go(func() error {
-			err := load(func() ([]byte, error) { return f.take(queue) })
+			err := load(f.reader(queue))
 			if err != nil {
 				f.stop(err)
 			}
@@ -59,24 +63,32 @@ func Start(ctx context.Context, loaders ...func(Next) error) *Feed {
 	return f
 }
 
-func (f *Feed) take(queue <-chan []byte) ([]byte, error) {
-	select {
-	case data, open := <-queue:
-		if !open {
-			return nil, io.EOF
+func (f *Feed) reader(queue <-chan *chunk) Next {
+	var c *chunk
+	return func() ([]byte, error) {
+		if c != nil && c.readers.Add(-1) == 0 {
+			f.spare.Put(c)
 		}
-		return data, nil
-	case <-f.ctx.Done():
-		return nil, context.Cause(f.ctx)
+		select {
+		case c = <-queue:
+			if c == nil {
+				return nil, io.EOF
+			}
+			return c.data, nil
+		case <-f.ctx.Done():
+			c = nil
+			return nil, context.Cause(f.ctx)
+		}
 	}
 }
 
-// Put takes over the rows with Seq from first to last. Several goroutines may call it at once.
-func (f *Feed) Put(first, last int64, data []byte) error {
+// put takes over a chunk. Several goroutines may call it at once.
+func (f *Feed) put(c *chunk) error {
+	c.readers.Store(int32(len(f.queues)))
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	at, _ := slices.BinarySearchFunc(f.held, first, func(c chunk, seq int64) int { return int(c.first - seq) })
-	f.held = slices.Insert(f.held, at, chunk{first, last, data})
+	at, _ := slices.BinarySearchFunc(f.held, c, func(a, b *chunk) int { return cmp.Compare(a.first, b.first) })
+	f.held = slices.Insert(f.held, at, c)
 	for len(f.held) > maxHeld || len(f.held) > 0 && f.held[0].first <= f.nextSeq {
 		f.pass()
 	}
@@ -89,13 +101,13 @@ func (f *Feed) pass() {
 	f.nextSeq = max(f.nextSeq, first.last+1)
 	for _, queue := range f.queues {
 		select {
-		case queue <- first.data:
+		case queue <- first:
 		case <-f.ctx.Done():
 		}
 	}
 }
 
-// Finish ends the input once every Put has returned, waits for the loaders, and gives the first failure.
+// Finish ends the input once every writer has returned, waits for the loaders, and gives the first failure.
 func (f *Feed) Finish() error {
 	for len(f.held) > 0 {
 		f.pass()

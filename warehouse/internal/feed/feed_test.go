@@ -6,7 +6,17 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/garner/garner/record"
+	"github.com/garner/garner/warehouse"
 )
+
+// write writes one version, as the byte of its Seq.
+func write(f *Feed, seq int64) error {
+	return f.NewWriter(func(dst []byte, _ []record.Value, stamp *warehouse.Stamp) ([]byte, error) {
+		return append(dst, byte(stamp.Seq)), nil
+	})(&warehouse.Versions{Stamps: []warehouse.Stamp{{Seq: seq}}})
+}
 
 func collect(into *[]byte) func(Next) error {
 	return func(next Next) error {
@@ -27,7 +37,7 @@ func TestEveryLoaderGetsEveryChunk(t *testing.T) {
 		var a, b []byte
 		f := Start(t.Context(), collect(&a), collect(&b))
 		for _, i := range rand.New(rand.NewPCG(1, 1)).Perm(count) {
-			if err := f.Put(int64(i+1), int64(i+1), []byte{byte(i)}); err != nil {
+			if err := write(f, int64(i+1)); err != nil {
 				t.Fatal(err)
 			}
 		}
@@ -45,9 +55,9 @@ func TestAFailedLoaderStopsAll(t *testing.T) {
 	f := Start(t.Context(), collect(new([]byte)), func(Next) error { return failure })
 	var err error
 	for seq := int64(1); err == nil; seq++ {
-		err = f.Put(seq, seq, []byte{0})
+		err = write(f, seq)
 	}
 	if finished := f.Finish(); !errors.Is(err, failure) || !errors.Is(finished, failure) {
-		t.Errorf("Put gives %v, and Finish %v", err, finished)
+		t.Errorf("a writer gives %v, and Finish %v", err, finished)
 	}
 }

@@ -29,18 +29,17 @@ func (encode Encoder) All(next func() (*warehouse.Versions, error)) Next {
 // NewWriter gives a writer of a bulk, which encodes on its caller's goroutine.
 func (f *Feed) NewWriter(encode Encoder) func(*warehouse.Versions) error {
 	const maxChunk = 1 << 20
-	size := 0 // of the largest chunk so far
 	return func(versions *warehouse.Versions) (err error) {
 		stamps := versions.Stamps
 		for i := 0; i < len(stamps) && err == nil; {
-			first, data := stamps[i].Seq, make([]byte, 0, size+size/16)
-			for ; i < len(stamps) && len(data) < maxChunk; i++ {
-				if data, err = encode(data, versions.Row(i), &stamps[i]); err != nil {
+			c := f.spare.Get().(*chunk)
+			for c.first, c.data = stamps[i].Seq, c.data[:0]; i < len(stamps) && len(c.data) < maxChunk; i++ {
+				if c.data, err = encode(c.data, versions.Row(i), &stamps[i]); err != nil {
 					return err
 				}
 			}
-			size = min(max(size, len(data)), maxChunk)
-			err = f.Put(first, stamps[i-1].Seq, data)
+			c.last = stamps[i-1].Seq
+			err = f.put(c)
 		}
 		return err
 	}
