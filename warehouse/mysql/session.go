@@ -63,7 +63,11 @@ func (s *session) Exists(ctx context.Context, name string) (bool, error) {
 const findAtOnce = 900
 
 func (s *session) Find(ctx context.Context, l *warehouse.Layout, table string, by []string, wanted *record.Batch) (record.Reader, error) {
-	from, columns := s.Name(table)+" t", sqltext.Each(by, "t.@", ", ")
+	index := "PRIMARY"
+	if table == l.History && by[0] != warehouse.SeqColumn {
+		index = versionsIndex(l)
+	}
+	from, columns := s.Name(table)+" t FORCE INDEX ("+index+")", sqltext.Each(by, "t.@", ", ")
 	if table == l.Current && by[0] == warehouse.SeqColumn { // only the history has an index on it
 		from = fmt.Sprintf("%s h STRAIGHT_JOIN %s ON %s AND t._seq = h._seq", s.Name(l.History), from, sqltext.SameKey(l, "t", "h"))
 		columns = "h._seq"

@@ -25,7 +25,7 @@ type tx struct {
 	side *mysqlconn.Conn
 	// journaled is set while the journal, and maybe shadows, wait to be settled.
 	journaled bool
-	// views gives, by name, the statements that make each view once its table has been swapped in.
+	// views gives, by the name of each new view, what is left to run once its tables have been swapped in.
 	views   map[string][]string
 	claimed map[int64]bool
 	bulk    *bulk // the one that is being filled, if any
@@ -90,7 +90,7 @@ func (t *tx) Append(ctx context.Context, l *warehouse.Layout, versions *warehous
 func (t *tx) applyNewest(ctx context.Context, l *warehouse.Layout, condition string) error {
 	history, current := t.Name(l.History), t.Name(l.Current)
 	return explainLimit(t.conn.Run(ctx,
-		fmt.Sprintf("DELETE c FROM %s h STRAIGHT_JOIN %s c ON %s WHERE h._op = 'delete' AND %s",
+		fmt.Sprintf("DELETE c FROM %s h STRAIGHT_JOIN %s c FORCE INDEX (PRIMARY) ON %s WHERE h._op = 'delete' AND %s",
 			history, current, sqltext.SameKey(l, "c", "h"), condition),
 		fmt.Sprintf("INSERT INTO %s (%s) SELECT %s FROM %s h WHERE h._op <> 'delete' AND %s ON DUPLICATE KEY UPDATE %s",
 			current, sqltext.Stored(l, ""), sqltext.Stored(l, "h."), history, condition, sqltext.Each(sqltext.NotKey(l), "@ = h.@", ", "))))

@@ -153,7 +153,9 @@ func (t *tx) adopt(ctx context.Context, l *warehouse.Layout, shadows pair) error
 		return err
 	}
 	t.shadows[l.History], t.shadows[l.Current], t.shadows[l.View] = shadows.history, shadows.current, view
-	t.views[l.View], t.claimed[l.ID] = makeView(l), true
+	// The server takes the new tables for empty until it has sampled them.
+	t.views[l.View] = append(makeView(l), "ANALYZE TABLE "+quote(l.History)+", "+quote(l.Current))
+	t.claimed[l.ID] = true
 	return t.conn.Run(ctx, note)
 }
 

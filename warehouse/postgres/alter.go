@@ -4,7 +4,9 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"time"
 
+	"github.com/garner/garner/internal/sqlconn/postgresconn"
 	"github.com/garner/garner/warehouse"
 	"github.com/garner/garner/warehouse/internal/sqltext"
 )
@@ -13,10 +15,30 @@ func (t *tx) Extend(ctx context.Context, l *warehouse.Layout, had int) error {
 	if err := checkNames(l.Columns[had:]); err != nil {
 		return err
 	}
+	if err := t.lockOutReaders(ctx, l, ""); err != nil {
+		return err
+	}
 	if err := t.alterBoth(ctx, l, additions(l.Columns[had:])); err != nil {
 		return err
 	}
 	return t.install(ctx, l)
+}
+
+// lockOutReaders takes the locks for a change of columns, after that of a first statement. When it
+// has to wait it lets go now and then, as a reader may hold one table and be waiting for the other.
+func (t *tx) lockOutReaders(ctx context.Context, l *warehouse.Layout, first string) error {
+	const lockTimeout, deadlock = "55P03", "40P01"
+	lock := fmt.Sprintf("LOCK %s, %s, %s", t.Name(l.Current), t.Name(l.View), t.Name(l.History))
+	for patience := 200 * time.Millisecond; ; patience = min(2*patience, time.Hour) {
+		err := t.conn.Run(ctx, "SAVEPOINT locking", fmt.Sprint("SET LOCAL lock_timeout = ", patience.Milliseconds()),
+			first, lock, "SET LOCAL lock_timeout = 0", "RELEASE locking")
+		if code := postgresconn.Code(err); code != lockTimeout && code != deadlock {
+			return err
+		}
+		if err := t.conn.Run(ctx, "ROLLBACK TO locking", "RELEASE locking"); err != nil {
+			return err
+		}
+	}
 }
 
 func additions(columns []warehouse.ColumnType) (actions []string) {
@@ -49,8 +71,11 @@ func (t *tx) Rewrite(ctx context.Context, old, l *warehouse.Layout, next func() 
 	}
 	history, current := t.Name(l.History), t.Name(l.Current)
 	index := func(role string) string { return t.Name(sqltext.ObjectName(l, role)) }
-	if err := t.conn.Run(ctx, "SELECT pg_advisory_xact_lock("+rewriteLock+")", "TRUNCATE "+history+", "+current,
-		"DROP INDEX "+index(keyIndex)+", "+index(versionsIndex)+", "+index(arrivalIndex)); err != nil {
+	if err := t.lockOutReaders(ctx, l, "SELECT pg_advisory_xact_lock("+rewriteLock+")"); err != nil {
+		return err
+	}
+	if err := t.conn.Run(ctx, "TRUNCATE "+history+", "+current, "DROP INDEX "+index(versionsIndex)+", "+index(arrivalIndex),
+		"ALTER TABLE "+current+" DROP CONSTRAINT "+sqltext.ObjectName(l, keyIndex)); err != nil {
 		return fmt.Errorf("rebuilding table %q: %w", l.Current, err)
 	}
 	views, err := t.dropViews(ctx, l, retyped)

@@ -114,6 +114,34 @@ func TestAStaleSnapshotCannotReviveADelete(t *testing.T) {
 	fails(t, err, "could not serialize")
 }
 
+func TestANewColumnDoesNotDeadlockWithAReader(t *testing.T) {
+	t.Parallel()
+	db := server.New(t)
+	db.Create(servertest.Items(), "1|10")
+	reader, extended := db.Other(), make(chan error)
+	reader.Must(t, "BEGIN", "SELECT qty FROM items_history")
+	wider := servertest.Layout(append(servertest.Items().Columns, servertest.Column("note", record.Text))...)
+	go func() { extended <- db.Try(func(tx warehouse.Tx) error { return tx.Extend(t.Context(), wider, 2) }) }()
+	for waiting := []string(nil); waiting == nil; {
+		waiting = reader.Must(t, "SELECT pid FROM pg_locks WHERE pg_backend_pid() = ANY (pg_blocking_pids(pid))")
+	}
+	reader.Must(t, "SELECT qty FROM items", "COMMIT")
+	must(t, <-extended)
+}
+
+func TestMissingIndexesAreRestored(t *testing.T) {
+	t.Parallel()
+	db := server.New(t)
+	db.Create(servertest.Items(), "1|10")
+	other := db.Other()
+	const listIndexes = "SELECT indexdef FROM pg_indexes WHERE tablename LIKE 'items%' ORDER BY 1"
+	indexes := other.Must(t, listIndexes)
+	other.Must(t, "ALTER TABLE items DROP CONSTRAINT _garner_1_key", "DROP INDEX _garner_1_versions", "INSERT INTO items TABLE items")
+	db.Drifted(servertest.Items())
+	equal(t, other.Must(t, listIndexes), indexes...)
+	equal(t, db.Query("SELECT qty FROM items"), "10")
+}
+
 func TestViewsOverAColumnThatWidens(t *testing.T) {
 	t.Parallel()
 	db := server.New(t)

@@ -22,8 +22,9 @@ const (
 	arrivalIndex  = "arrival"
 )
 
+// indexCurrent makes a constraint, which BI tools take for the key, as they would not a bare index.
 func (t *tx) indexCurrent(l *warehouse.Layout) string {
-	return fmt.Sprintf("CREATE UNIQUE INDEX %s ON %s (%s)", sqltext.ObjectName(l, keyIndex), t.Name(l.Current), sqltext.List(l.KeyNames()))
+	return fmt.Sprintf("ALTER TABLE %s ADD CONSTRAINT %s UNIQUE (%s)", t.Name(l.Current), sqltext.ObjectName(l, keyIndex), sqltext.List(l.KeyNames()))
 }
 
 // indexHistory names each index by a prefix and its role.
