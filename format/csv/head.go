@@ -151,6 +151,9 @@ func (r *reader) adopt(t *trial, data []byte, options format.ReadOptions, usual 
 	if t.separator != usual && options.Delimiter == "" {
 		r.notes = append(r.notes, cmp.Or(separatorNames[t.separator], fmt.Sprintf("%q", t.separator))+"-separated")
 	}
+	if r.parser.lone && slices.ContainsFunc(t.records[t.at:], func(s sampled) bool { return s.count > 1 }) {
+		r.notes = append(r.notes, "one column, whose values hold commas")
+	}
 	if t.spaced {
 		r.notes = append(r.notes, "a space after each separator")
 	}

@@ -77,7 +77,7 @@ func (p *parser) reject(raw []byte, line int64, row []record.Value, count, broke
 		fault = badEncoding(raw, line)
 		fault.Column = p.column(slices.IndexFunc(row, func(cell record.Value) bool { return !utf8.Valid(cell.Data) }))
 	}
-	if certain < len(row) && countLines(raw) > 0 || broken >= 0 && count == 0 {
+	if (broken >= 0 || count != len(row)) && countLines(raw) > 0 {
 		certain = 0 // a stray quote may have swallowed other rows, whose keys nobody can tell
 	}
 	values := slices.Clone(row[:certain])

@@ -110,6 +110,9 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		{name: "key as value", in: "a,b\nx,y\nid,z\nq,r\n", want: "a¦b / x¦y / id¦z / q¦r", options: options{Key: []string{"id"}}},
 		{name: "blank name", in: "name,\nbob,x\nann,y\n", want: "name¦ / bob¦x / ann¦y"},
 		{name: "blank name over a word", in: ",name,qty\nx,bolt,n/a\ny,nut,3\n", want: "¦name¦qty / x¦bolt¦n/a / y¦nut¦3"},
+		{name: "blank name over gaps", in: ",a,b\nx,NA,n/a\ny,1,2\n", want: "¦a¦b / x¦NA¦n/a / y¦1¦2"},
+		{name: "blank names", in: "name,,\nbob,x,y\nann,z,w\n", want: "name¦¦ / bob¦x¦y / ann¦z¦w"},
+		{name: "names with colons", in: "Name:,Town:,\nbob,x,y\nann,z,w\n", want: "Name:¦Town:¦ / bob¦x¦y / ann¦z¦w"},
 		{name: "hash in header", in: "# id,name\nx,y\nz,w\n", want: "# id¦name / x¦y / z¦w"},
 		{name: "double spaced", in: "name,\r\r\nbob,x\r\r\nann,y\r\r\n", want: "name¦ / bob¦x / ann¦y"},
 		{name: "header row", in: "\"x\r\n\ra;b\n1;2\n", want: "a¦b / 1¦2", options: options{HeaderRow: 3}},
@@ -128,6 +131,7 @@ func TestRejects(t *testing.T) {
 		"a,b\n1,\"x\ny\"\nTotal\n":     `"Total" ["Total"] line 4: the row has 1 field, but the header has 2; add the missing separators, remove it if it is a total`,
 		"a,b\nx,y,z\nu,v,w\n":          `"x,y,z" ["x"] line 2`,
 		"id\n1,x\n2,y\n":               `"1,x" ["1"] line 2`,
+		"name\nx,y,z\nu,v,w\n":         `"x,y,z" ["x"] line 2`,
 		"id\n1;x\n2;y\n":               `"1;x" ["1"] line 2`,
 		"a,b\n1,Z\xfcrich\n":           `["1" ""] line 2, column "b": the text is not UTF-8 (byte 0xFC); name its character set, as in --encoding`,
 		"a,b\n1,\"x\"y\n":              `["1"] line 2, column "b": a quote opens a field`,
@@ -187,6 +191,7 @@ func TestErrors(t *testing.T) {
 func TestNotes(t *testing.T) {
 	for in, want := range map[string][]string{
 		"a,b\n1,2\n":              nil,
+		"a\n1,5\n":                {"one column, whose values hold commas"},
 		"Umsätze\n\na; b\n1; 2\n": {"semicolon-separated", "a space after each separator", `header in line 3; skipped the title "Umsätze"`},
 	} {
 		if got, _ := read(strings.NewReader(in), options{}); !slices.Equal(got.notes, want) {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/garner/garner/record"
 )
@@ -33,7 +34,27 @@ func firstCell(row Row) record.Value {
 func firstText(row Row) []byte { return bytes.TrimSpace(firstCell(row).Data) }
 
 // labelled reports whether the row is a comment, or starts as "Exported:" does.
-func labelled(row Row) bool { return row.Comment || bytes.HasSuffix(firstText(row), []byte(":")) }
+func labelled(row Row) bool {
+	labels := 0
+	for _, cell := range row.Cells {
+		if bytes.HasSuffix(bytes.TrimSpace(cell.Data), []byte(":")) {
+			labels++
+		}
+	}
+	return row.Comment || bytes.HasSuffix(firstText(row), []byte(":")) && (labels == 1 || labels*2 <= filled(row))
+}
+
+// isIdentifier reports whether text is one word that starts in lower case, as names often do and titles seldom.
+func isIdentifier(text []byte) bool {
+	first, _ := utf8.DecodeRune(text)
+	return unicode.IsLower(first) && !bytes.ContainsRune(text, ' ')
+}
+
+// isPlaceholder reports whether a cell stands for a missing value, and so is no name even above numbers.
+func isPlaceholder(cell record.Value) bool {
+	return slices.ContainsFunc([]string{"na", "n/a", "#n/a", "nan", "null", "none", "unknown", "tbd", "-", "?"},
+		func(word string) bool { return bytes.EqualFold(bytes.TrimSpace(cell.Data), []byte(word)) })
+}
 
 // isTyped reports whether a cell looks like a number, date or truth value, and so not like a name.
 func isTyped(cell record.Value) bool {
@@ -76,13 +97,13 @@ func nextYears(a, b record.Value) bool {
 func typedColumns(rows []Row, at int) int {
 	count := 0
 	for column, name := range rows[at].Cells {
-		if isBlank(name) || isTyped(name) {
+		if isBlank(name) || isTyped(name) || isPlaceholder(name) {
 			continue
 		}
 		typed, words := 0, 0
 		for _, row := range rows[at+1:] {
 			switch {
-			case column >= len(row.Cells) || isBlank(row.Cells[column]):
+			case column >= len(row.Cells) || isBlank(row.Cells[column]) || isPlaceholder(row.Cells[column]):
 			case isTyped(row.Cells[column]):
 				typed++
 			default:

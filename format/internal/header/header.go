@@ -160,7 +160,7 @@ func followsTitles(rows []Row, at int) bool {
 			return true
 		case cells == 1:
 			phrase := bytes.ContainsRune(firstText(above), ' ') && len(above.Cells) < len(row.Cells)
-			return apart || typed > 0 || !row.Prose && (width > 2 || phrase)
+			return apart || typed > 0 || !row.Prose && !isIdentifier(firstText(above)) && (width > 2 || phrase)
 		default:
 			return typed > 1 || apart && (typed > 0 || cells*2 <= width)
 		}
