@@ -122,7 +122,7 @@ func (t *trial) recordWidth() int {
 // enough reports whether the sample reached far enough below the header to be judged by.
 func (t *trial) enough() bool { return len(t.rows) > t.at+2 }
 
-// alwaysSpaced reports whether, from the header on, a space comes before every field but the first that is not empty.
+// alwaysSpaced reports whether, from the header on, a space follows every separator that an unquoted value does.
 func (t *trial) alwaysSpaced() bool {
 	seen := false
 	for _, r := range t.records[t.at:] {
@@ -131,14 +131,17 @@ func (t *trial) alwaysSpaced() bool {
 			if c == '"' && (quoted || t.startsField(r.raw, i) || r.raw[i-1] == '"') {
 				quoted = !quoted
 			}
-			if c == t.separator && !quoted && i+1 < len(r.raw) && r.raw[i+1] != c {
+			if c == t.separator && !quoted && i+1 < len(r.raw) && r.raw[i+1] != c && r.raw[i+1] != '"' {
 				if seen = true; r.raw[i+1] != ' ' {
 					return false
 				}
 			}
 		}
+		if !seen {
+			return false // the header has to show it
+		}
 	}
-	return seen
+	return true
 }
 
 // splitsEvenly reports whether the rows below the header mostly have one number of fields, and more than one.

@@ -89,6 +89,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		{name: "sep line", in: "sep=:\r\na:b,c\r\n1:2,3\r\n", want: "a¦b,c / 1¦2,3"},
 		{name: "stated", in: "a b\n1 2\n", want: "a¦b / 1¦2", options: options{Delimiter: " "}},
 		{name: "spaced", in: "a, b, c\n1, \"x, y\",  z\n2,, \n", want: "a¦b¦c / 1¦x, y¦ z / 2¦¦"},
+		{name: "spaced but for quotes", in: "a, b\n1,\"x, y\"\n2, z\n", want: "a¦b / 1¦x, y / 2¦z"},
+		{name: "spaced values only", in: "\"a\",\"b\"\n1, x\n", want: "a¦b / 1¦ x"},
 		{name: "not always spaced", in: "a,b\n1, x\n", want: "a¦b / 1¦ x"},
 		{name: "trailing separator", in: "a,b,\n1,2,\n", want: "a¦b¦ / 1¦2¦"},
 		{name: "trailing separator in rows", in: "a,b\n1,2,\n3,4,\n", want: "a¦b¦ / 1¦2¦ / 3¦4¦"},

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/garner/garner/format"
+	"github.com/garner/garner/format/internal/header"
 	"github.com/garner/garner/record"
 )
 
@@ -77,7 +79,7 @@ func (b *book) readSheetList(main string, links map[string]link) error {
 }
 
 // choose gives the sheet of the given name, or else the first visible one with data, and the others that have data.
-func (b *book) choose(name string) (chosen sheet, others []sheet, err error) {
+func (b *book) choose(name string, key []string) (chosen sheet, others []sheet, err error) {
 	withData := slices.DeleteFunc(slices.Clone(b.sheets), b.isEmpty)
 	at := slices.IndexFunc(withData, func(s sheet) bool { return !s.hidden })
 	if name != "" {
@@ -86,6 +88,8 @@ func (b *book) choose(name string) (chosen sheet, others []sheet, err error) {
 				Reason: fmt.Sprintf("there is no sheet %q", name), Hint: "give --sheet one of " + listOf(b.sheets),
 			}
 		}
+	} else if at >= 0 {
+		at += b.pastNotes(withData[at:], key)
 	}
 	switch {
 	case at >= 0:
@@ -97,6 +101,32 @@ func (b *book) choose(name string) (chosen sheet, others []sheet, err error) {
 		return sheet{}, nil, &record.Error{Reason: fmt.Sprintf("sheet %q is empty", name), Hint: "give --sheet one of " + listOf(withData)}
 	}
 	return sheet{}, nil, &record.Error{Reason: "every visible sheet is empty", Hint: "give --sheet one of " + listOf(withData)}
+}
+
+// pastNotes gives the index of the first visible sheet that names the key, if only pages of notes come before it, or else 0.
+// A table that lacks the key is never passed over: its column may have been renamed, and the next sheet be last year's.
+func (b *book) pastNotes(sheets []sheet, key []string) int {
+	if len(key) == 0 || len(sheets) == 1 {
+		return 0
+	}
+	for i, s := range sheets {
+		if s.hidden {
+			continue
+		}
+		top, err := b.sample(s, 1, header.SampleRows)
+		switch {
+		case err != nil:
+			return 0
+		case header.Names(top.rows[header.Find(top.rows, format.ReadOptions{Key: key})], key):
+			if i > 0 && header.IsList(top.rows) {
+				return 0
+			}
+			return i
+		case !header.IsList(top.rows):
+			return 0
+		}
+	}
+	return 0
 }
 
 // isEmpty is false for a sheet that cannot be read, whose fault shows if it is chosen.

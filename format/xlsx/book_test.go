@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"html"
 	"io"
+	"maps"
+	"slices"
 	"testing"
 
 	"github.com/garner/garner/format"
@@ -51,12 +53,12 @@ func (w workbook) bytes(t testing.TB) []byte { return pack(t, w.parts()) }
 func pack(t testing.TB, parts map[string]string) []byte {
 	var file bytes.Buffer
 	archive := zip.NewWriter(&file)
-	for name, content := range parts {
+	for _, name := range slices.Sorted(maps.Keys(parts)) {
 		part, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Store})
 		if err != nil {
 			t.Fatal(err)
 		}
-		_, _ = io.WriteString(part, content) // Close tells
+		_, _ = io.WriteString(part, parts[name]) // Close tells
 	}
 	if err := archive.Close(); err != nil {
 		t.Fatal(err)

@@ -48,7 +48,7 @@ func (r *reader) open(input format.RandomAccess, options format.ReadOptions) err
 		return err
 	}
 	r.book = book
-	chosen, others, err := book.choose(options.Sheet)
+	chosen, others, err := book.choose(options.Sheet, options.Key)
 	if err != nil {
 		return err
 	}

@@ -166,6 +166,20 @@ func TestChoiceOfSheet(t *testing.T) {
 	}
 }
 
+func TestKeyLeadsPastNotesButNotPastTables(t *testing.T) {
+	table := sheet{"Data", "", row("ID", "qty") + row("1", "2")}
+	for first, want := range map[string]string{
+		row("Read me") + row("Exported today"): "[ID qty]",
+		row("code", "qty") + row("1", "2"):     "[code qty]",
+		row("id") + row("1"):                   "[id]",
+	} {
+		got, err := read(workbook{sheets: []sheet{{"First", "", first}, table}}.bytes(t), options{Key: []string{"id"}})
+		if err != nil || fmt.Sprint(got.header) != want {
+			t.Errorf("got %v, error %v, want %s", got, err, want)
+		}
+	}
+}
+
 // claiming gives a workbook in which one part states the given size, with padding bytes stored for it.
 func claiming(t *testing.T, name string, size uint64, padding int) []byte {
 	var file bytes.Buffer

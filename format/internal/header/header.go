@@ -94,13 +94,16 @@ func SetApart(rows []Row, at int) bool {
 	return at > 0 && gapAbove(at) && (at+1 == len(rows) || !gapAbove(at+1))
 }
 
+// IsList reports whether no row has more than one value, as in a page of notes.
+func IsList(rows []Row) bool { return all(rows, func(row Row) bool { return filled(row) <= 1 }) }
+
 // byKey finds the first row that names the key, unless that is a title or a record which happens to.
 func byKey(rows []Row, key []string) (at int, found bool) {
 	if len(key) == 0 {
 		return 0, false
 	}
 	for i, row := range rows[:min(len(rows), maxTitles+1)] {
-		if !names(row, key) || found && !followsTitles(rows, i) {
+		if !Names(row, key) || found && !followsTitles(rows, i) {
 			continue
 		}
 		peers := 0
@@ -119,7 +122,8 @@ func byKey(rows []Row, key []string) (at int, found bool) {
 	return at, found
 }
 
-func names(row Row, key []string) bool {
+// Names reports whether the row names every column of the key.
+func Names(row Row, key []string) bool {
 	const longestName = 1000
 	for _, column := range key {
 		want := record.SnakeCase(column)
