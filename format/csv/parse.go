@@ -23,7 +23,8 @@ func (p *parser) Parse(c *record.Chunk, b *record.Batch, skip func(raw []byte) b
 	b.Reset(p.schema)
 	width := len(p.schema.Fields)
 	encoding := validator{data: c.Data}
-	for s := p.scan(c.Data, c.Line); s.more(); {
+	s := p.scan(c.Data, c.Line)
+	for s.more() {
 		line, start := s.line, s.at
 		raw, _ := s.next()
 		if p.isBlank(raw) || skip != nil && skip(raw) {

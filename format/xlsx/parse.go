@@ -52,7 +52,8 @@ func (p *parser) Parse(c *record.Chunk, b *record.Batch, skip func(raw []byte) b
 // parseRow adds the row whose opening tag, at start, m has just passed.
 func (p *parser) parseRow(m *markup, start int, line int64, b *record.Batch, skip func(raw []byte) bool) error {
 	row, blank, uncomputed := b.AddRow(line), true, -1
-	for c := (cell{column: -1}); ; {
+	c := cell{column: -1}
+	for {
 		previous := c.column
 		if !m.plainCell(&c) {
 			c.column = previous

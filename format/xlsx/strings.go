@@ -86,7 +86,8 @@ func (s *sharedStrings) load(in *feed.Input, table *stringTable) error {
 func (t *stringTable) add(data []byte) (used int) {
 	const plainStart, plainEnd = "<si><t>", "</t></si>"
 	var item tag
-	for m := (markup{data: data}); ; used = m.at {
+	m := markup{data: data}
+	for ; ; used = m.at {
 		if m.isAt(plainStart) {
 			rest := data[m.at+len(plainStart):]
 			if length := plainLength(rest); hasPrefix(rest[length:], plainEnd) {
