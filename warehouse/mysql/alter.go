@@ -15,76 +15,92 @@ import (
 func (t *tx) Extend(ctx context.Context, l *warehouse.Layout, had int) error {
 	old := *l
 	old.Columns = l.Columns[:had]
-	history, current := t.Name(l.History), t.Name(l.Current)
-	if err := t.replace(ctx, &old, l); err != nil {
+	form, err := t.keyFormOf(ctx, l)
+	if err != nil {
+		return err
+	}
+	return t.rebuild(ctx, shape{&old, form}, shape{l, form})
+}
+
+// rebuild replaces a pair of tables by copies of another shape.
+func (t *tx) rebuild(ctx context.Context, from, to shape) error {
+	history, current := t.Name(from.History), t.Name(from.Current)
+	if err := t.replace(ctx, from, to); err != nil {
 		return err
 	}
 	const copyRows = "INSERT INTO %s (%s) SELECT %[2]s FROM %s"
-	columns := sqltext.Stored(&old, "")
+	columns := sqltext.Stored(from.Layout, "")
 	return explainLimit(t.conn.Run(ctx,
-		fmt.Sprintf(copyRows, t.Name(l.History), columns, history),
-		fmt.Sprintf(copyRows, t.Name(l.Current), columns, current)))
+		fmt.Sprintf(copyRows, t.Name(to.History), columns, history),
+		fmt.Sprintf(copyRows, t.Name(to.Current), columns, current)))
 }
 
 func (t *tx) Rewrite(ctx context.Context, old, l *warehouse.Layout, next func() (*warehouse.Versions, error)) error {
-	if err := t.replace(ctx, old, l); err != nil {
+	form, err := t.keyFormOf(ctx, l)
+	if err != nil {
 		return err
 	}
-	if err := t.loadVersions(ctx, t.conn, l, t.Name(l.History), t.encoder(l).All(next)); err != nil {
+	if err := t.replace(ctx, shape{old, form}, shape{l, form}); err != nil {
 		return err
 	}
-	return t.Refresh(ctx, l)
-}
-
-// replace has the transaction go on with empty shadows of old's tables, in the shape of l. Users'
-// indexes are copied. Their views and grants go by name, and so pass to the shadows with the swap.
-func (t *tx) replace(ctx context.Context, old, l *warehouse.Layout) error {
-	shadows := pair{newShadowName(), newShadowName()}
-	for table, shadow := range map[string]string{l.History: shadows.history, l.Current: shadows.current} {
-		if err := t.checkReplaceable(ctx, old, table); err != nil {
-			return err
-		}
-		actions, err := t.alterations(ctx, old, l, table)
+	for {
+		versions, err := next()
 		if err != nil {
 			return err
+		} else if versions == nil {
+			return t.Refresh(ctx, l)
 		}
-		if err := t.buildShadows(ctx, "CREATE TABLE "+shadow+" LIKE "+t.Name(table), "ALTER TABLE "+shadow+" "+actions); err != nil {
-			return t.blameIndexes(ctx, l, table, err)
+		if err := t.addToHistory(ctx, l, versions); err != nil {
+			return err
 		}
 	}
-	return t.adopt(ctx, l, shadows)
 }
 
-var nextSeqOption = regexp.MustCompile(`\n\) ENGINE=\w+ (AUTO_INCREMENT=\d+)`)
-
-// alterations gives what ALTER TABLE must do to an empty copy of one of old's tables.
-func (t *tx) alterations(ctx context.Context, old, l *warehouse.Layout, table string) (string, error) {
-	was, now := definitions(old, table == l.History), definitions(l, table == l.History)
-	var actions []string
-	for i := range l.Columns {
-		if i >= len(old.Columns) {
-			actions = append(actions, "ADD "+now[i]+" AFTER "+quote(l.Columns[i-1].Name))
-		} else if now[i] != was[i] {
-			actions = append(actions, "MODIFY "+now[i])
+// replace has the transaction go on with empty shadows of a pair of tables, in another shape. Users'
+// indexes are copied. Their views and grants go by name, and so pass to the shadows with the swap.
+func (t *tx) replace(ctx context.Context, from, to shape) error {
+	for _, table := range []string{from.History, from.Current} {
+		if err := t.checkReplaceable(ctx, from.Layout, table); err != nil {
+			return err
 		}
 	}
-	// A copy would give out the _seq of erased rows again. On MySQL, information_schema has only a stale number.
-	rows, err := t.conn.Strings(ctx, "SHOW CREATE TABLE "+t.Name(table))
+	nextSeq, err := t.nextSeqOption(ctx, from.History)
+	if err != nil {
+		return err
+	}
+	shadows := pair{newShadowName(), newShadowName()}
+	alterHistory := "ALTER TABLE " + shadows.history + " "
+	if err := t.buildShadows(ctx,
+		"CREATE TABLE "+shadows.history+" LIKE "+t.Name(from.History),
+		"CREATE TABLE "+shadows.current+" LIKE "+t.Name(from.Current),
+		alterHistory+"DROP INDEX "+versionsIndex(from.Layout)); err != nil {
+		return err
+	}
+	if err := t.alter(ctx, append(reshape(shadows, from, to), alterHistory+to.keys.addVersionsIndex(to.Layout), alterHistory+nextSeq)...); err != nil {
+		return t.blameIndexes(ctx, from.Layout, err)
+	}
+	return t.adopt(ctx, to.Layout, shadows)
+}
+
+var autoIncrement = regexp.MustCompile(`\n\) ENGINE=\w+ (AUTO_INCREMENT=\d+)|$`)
+
+// nextSeqOption gives the table option that keeps a copy from giving out the _seq of erased rows
+// again, or "". On MySQL, information_schema has only a stale number.
+func (t *tx) nextSeqOption(ctx context.Context, history string) (string, error) {
+	rows, err := t.conn.Strings(ctx, "SHOW CREATE TABLE "+t.Name(history))
 	if err != nil {
 		return "", err
 	}
-	if option := nextSeqOption.FindStringSubmatch(rows[0][1]); option != nil {
-		actions = append(actions, option[1])
-	}
-	return strings.Join(actions, ", "), nil
+	return autoIncrement.FindStringSubmatch(rows[0][1])[1], nil
 }
 
 // checkReplaceable refuses to replace a table that has what a copy would not.
 func (t *tx) checkReplaceable(ctx context.Context, old *warehouse.Layout, table string) error {
-	columns, err := firstColumn(ctx, t.conn, "SELECT column_name FROM information_schema.columns WHERE "+about(t.actual(table)))
+	columns, err := t.columnsOf(ctx, table)
 	if err != nil {
 		return err
 	}
+	columns = slices.DeleteFunc(columns, func(name string) bool { return name == keyHashColumn })
 	if err := sqltext.CheckColumns(old, table, columns); err != nil {
 		return err
 	}
@@ -107,11 +123,14 @@ WHERE constraint_schema = DATABASE() AND table_name = %[1]s OR unique_constraint
 }
 
 // blameIndexes adds to the failure to alter a table the names of users' indexes, which the server leaves out.
-func (t *tx) blameIndexes(ctx context.Context, l *warehouse.Layout, table string, failure error) error {
-	indexes, err := t.indexesOf(ctx, t.actual(table))
-	indexes = slices.DeleteFunc(indexes, func(name string) bool { return name == "PRIMARY" || name == versionsIndex(l) })
-	if err != nil || len(indexes) == 0 {
+func (t *tx) blameIndexes(ctx context.Context, l *warehouse.Layout, failure error) error {
+	ofHistory, _ := t.indexesOf(ctx, t.actual(l.History)) // without them, the failure stands as it is
+	ofCurrent, _ := t.indexesOf(ctx, t.actual(l.Current))
+	indexes := slices.DeleteFunc(append(ofHistory, ofCurrent...), func(name string) bool {
+		return name == "PRIMARY" || strings.HasPrefix(name, "_garner_")
+	})
+	if len(indexes) == 0 {
 		return failure
 	}
-	return fmt.Errorf("changing the columns of table %q, where index %s may be in the way: %w", table, sqltext.List(indexes), failure)
+	return fmt.Errorf("changing the columns of table %q, where index %s may be in the way: %w", l.Current, sqltext.List(indexes), failure)
 }

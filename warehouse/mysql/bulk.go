@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"io"
+	"sync"
+	"sync/atomic"
 
 	"github.com/garner/garner/internal/sqlconn/mysqlconn"
 	"github.com/garner/garner/warehouse"
@@ -16,8 +18,14 @@ type bulk struct {
 	tx     *tx
 	layout *warehouse.Layout
 	pair   pair
-	feed   *feed.Feed
+	ctx    context.Context
 	cancel context.CancelFunc
+
+	mu   sync.RWMutex // held alone to change the form of the keys
+	keys keyForm
+	feed *feed.Feed
+	// duplicate is kept for Finish: writers may repeat a key, as long as the bulk is then aborted.
+	duplicate atomic.Pointer[error]
 }
 
 // pair names the two tables of a layout as they are stored for now.
@@ -26,54 +34,86 @@ type pair struct{ history, current string }
 func (t *tx) Create(ctx context.Context, l *warehouse.Layout) (warehouse.Bulk, error) {
 	b := &bulk{tx: t, layout: l, pair: pair{newShadowName(), newShadowName()}}
 	if err := t.buildShadows(ctx,
-		t.createTable(b.pair.history, definitions(l, true), []string{warehouse.SeqColumn}),
-		t.createTable(b.pair.current, definitions(l, false), l.KeyNames())); err != nil {
+		t.createTable(b.pair.history, shape{l, shortKeys}.definitions(true), []string{warehouse.SeqColumn}),
+		t.createTable(b.pair.current, shape{l, shortKeys}.definitions(false), l.KeyNames())); err != nil {
 		return nil, err
 	}
-	ctx, b.cancel = context.WithCancel(ctx)
-	b.feed = feed.Start(ctx,
-		func(chunks feed.Next) error {
-			return b.fill(ctx, b.pair.history, chunks, addVersionsIndex(l, b.pair.history))
-		},
-		func(chunks feed.Next) error { return b.fill(ctx, b.pair.current, chunks) })
+	b.ctx, b.cancel = context.WithCancel(ctx)
+	b.start()
 	t.bulk = b
 	return b, nil
 }
 
-func (b *bulk) fill(ctx context.Context, table string, chunks feed.Next, then ...string) error {
-	conn, err := connectWriter(ctx, b.tx.db)
+func (b *bulk) start() {
+	b.feed = feed.Start(b.ctx,
+		func(chunks feed.Next) error { return b.fill(b.pair.history, chunks) },
+		func(chunks feed.Next) error { return b.fill(b.pair.current, chunks) })
+}
+
+func (b *bulk) fill(table string, chunks feed.Next) error {
+	conn, err := connectWriter(b.ctx, b.tx.db)
 	if err != nil {
 		return err
 	}
 	defer conn.Close()
-	err = b.tx.loadVersions(ctx, conn, b.layout, table, chunks)
-	if mysqlconn.Code(err) == mysqlconn.DuplicateKey {
-		return drain(chunks, err) // writers may repeat a key, as long as the bulk is then aborted
-	} else if err != nil {
-		return err
+	failure := b.tx.loadVersions(b.ctx, conn, b.layout, table, chunks)
+	if mysqlconn.Code(failure) != mysqlconn.DuplicateKey {
+		return failure
 	}
-	return conn.Run(ctx, then...)
-}
-
-// drain gives err once chunks has ended.
-func drain(chunks feed.Next, err error) error {
+	b.duplicate.Store(&failure)
 	for {
-		if _, stopped := chunks(); errors.Is(stopped, io.EOF) {
+		if _, err := chunks(); errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
 			return err
-		} else if stopped != nil {
-			return stopped
 		}
 	}
 }
 
 func (b *bulk) NewWriter() func(*warehouse.Versions) error {
-	return b.feed.NewWriter(b.tx.encoder(b.layout))
+	encode := b.tx.encoder(b.layout)
+	return func(versions *warehouse.Versions) error {
+		if needsLongKeys(b.layout, versions) {
+			if err := b.lengthenKeys(); err != nil {
+				return err
+			}
+		}
+		b.mu.RLock()
+		defer b.mu.RUnlock()
+		return b.feed.Write(encode, versions)
+	}
+}
+
+// lengthenKeys pauses the load to alter the shadows. If that fails, so does every later write.
+func (b *bulk) lengthenKeys() error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.keys == longKeys {
+		return nil
+	}
+	b.keys = longKeys
+	err := b.feed.Finish()
+	if err == nil {
+		err = b.tx.alter(b.ctx, reshape(b.pair, shape{b.layout, shortKeys}, shape{b.layout, longKeys})...)
+	}
+	if err != nil {
+		b.feed = feed.Failed(err)
+		return err
+	}
+	b.start()
+	return nil
 }
 
 func (b *bulk) Finish(ctx context.Context, _ warehouse.SortedKeys) error {
 	defer b.stop()
 	defer context.AfterFunc(ctx, b.cancel)()
 	if err := b.feed.Finish(); err != nil {
+		return err
+	}
+	if duplicate := b.duplicate.Load(); duplicate != nil {
+		return *duplicate
+	}
+	if err := b.tx.alter(ctx, "ALTER TABLE "+b.pair.history+" "+b.keys.addVersionsIndex(b.layout)); err != nil {
 		return err
 	}
 	return b.tx.adopt(ctx, b.layout, b.pair)

@@ -85,7 +85,7 @@ func TestPrivileges(t *testing.T) {
 	}
 }
 
-func TestNothingIsRoundedOrCut(t *testing.T) {
+func TestNothingIsRoundedOrDropped(t *testing.T) {
 	t.Parallel()
 	db := server.New(t)
 	l := servertest.Layout(servertest.Column("a", record.Text), servertest.Column("b", record.Text), servertest.Column("price", record.Decimal))
@@ -93,7 +93,6 @@ func TestNothingIsRoundedOrCut(t *testing.T) {
 	for row, words := range map[string][]string{
 		"a|b|0." + strings.Repeat("0", 30) + "1": {"--type price=float"},
 		"a|b|1" + strings.Repeat("0", 35):        {"--type price=float"},
-		"a|" + strings.Repeat(" ", 383) + "|1":   {`column "b"`, "382 characters"},
 	} {
 		fails(t, db.Try(func(tx warehouse.Tx) error { return servertest.Create(t.Context(), tx, l, row) }), words...)
 	}

@@ -59,6 +59,10 @@ func (s *session) Exists(ctx context.Context, name string) (bool, error) {
 	return len(rows) > 0, err
 }
 
+func (s *session) columnsOf(ctx context.Context, table string) ([]string, error) {
+	return firstColumn(ctx, s.conn, "SELECT column_name FROM information_schema.columns WHERE "+about(s.actual(table)))
+}
+
 // findAtOnce stays below the length of list at which the servers give up on probing the index.
 const findAtOnce = 900
 

@@ -78,11 +78,17 @@ func (t *tx) Append(ctx context.Context, l *warehouse.Layout, versions *warehous
 	if len(versions.Stamps) == 0 {
 		return nil
 	}
-	history := t.Name(l.History)
-	if err := t.loadVersions(ctx, t.conn, l, history, t.encoder(l).Chunks(versions)); err != nil {
+	if err := t.addToHistory(ctx, l, versions); err != nil {
 		return err
 	}
-	return t.applyNewest(ctx, l, sqltext.NewestOf(l, history, versions))
+	return t.applyNewest(ctx, l, sqltext.NewestOf(l, t.Name(l.History), versions))
+}
+
+func (t *tx) addToHistory(ctx context.Context, l *warehouse.Layout, versions *warehouse.Versions) error {
+	if err := t.admitKeys(ctx, l, versions); err != nil {
+		return err
+	}
+	return t.loadVersions(ctx, t.conn, l, t.Name(l.History), t.encoder(l).Chunks(versions))
 }
 
 // applyNewest brings into the current table those versions h that meet a condition, each of which

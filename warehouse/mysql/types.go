@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"time"
-	"unicode/utf8"
 
 	"github.com/garner/garner/internal/sqlconn/mysqlconn"
 	"github.com/garner/garner/record"
@@ -25,40 +24,19 @@ var sqlTypes = [...]string{
 const (
 	maxWholeDigits    = 35
 	maxFractionDigits = 30
-
-	// keyBytes is what InnoDB's longest index entry leaves beside _valid_from and _seq.
-	keyBytes     = 3072 - 16
-	bytesPerChar = 4
 )
 
-// keyLength gives the length that each key column of text or bytes may have: an equal share of the index.
-func keyLength(l *warehouse.Layout) int {
-	room, shares := keyBytes, 0
-	for _, at := range l.Key {
-		switch kind := l.Columns[at].Type; {
-		case isLong(kind):
-			shares++
-		case kind == record.Decimal:
-			room -= 30
-		default:
-			room -= 8
-		}
-	}
-	return room / bytesPerChar / max(shares, 1)
-}
-
-func isLong(kind record.Kind) bool { return kind == record.Null || kind >= record.Text }
-
-// definitions gives each stored column of a layout as CREATE TABLE takes it.
-func definitions(l *warehouse.Layout, history bool) []string {
+// definitions gives each stored column as CREATE TABLE takes it.
+func (s shape) definitions(history bool) []string {
+	l := s.Layout
 	var list []string
 	for i, column := range l.Stored() {
 		sqlType := sqlTypes[column.Type]
-		switch inKey := slices.Contains(l.Key, i); {
-		case inKey && column.Type == record.Bytes:
-			sqlType = fmt.Sprintf("VARBINARY(%d)", keyLength(l)*bytesPerChar)
-		case inKey && isLong(column.Type):
-			sqlType = fmt.Sprintf("VARCHAR(%d)", keyLength(l))
+		switch short := s.keys == shortKeys && slices.Contains(l.Key, i); {
+		case short && column.Type == record.Bytes:
+			sqlType = fmt.Sprintf("VARBINARY(%d)", indexedChars(l))
+		case short && hasLength(column.Type):
+			sqlType = fmt.Sprintf("VARCHAR(%d)", indexedChars(l))
 		case column.Name == warehouse.OpColumn:
 			sqlType = "VARCHAR(6)"
 		}
@@ -80,21 +58,13 @@ var historyDefaults = map[string]string{
 }
 
 func (t *tx) Storable(v record.Value, inKey bool) error {
-	const maxKeyChars = keyBytes / bytesPerChar
-	if inKey && isLongerThan(v, maxKeyChars) {
-		return fmt.Errorf("the key has %d characters, and MySQL can index %d; choose a shorter --key", utf8.RuneCount(v.Data), maxKeyChars)
+	if inKey && len(v.Data) > sqltext.MaxKeyBytes {
+		return sqltext.KeyTooLong(v)
 	}
 	if len(v.Data) > t.maxPacket {
 		return fmt.Errorf("the value has %d bytes, and the server's max_allowed_packet is %d; raise that", len(v.Data), t.maxPacket)
 	}
 	return nil
-}
-
-func isLongerThan(v record.Value, chars int) bool {
-	if v.Kind == record.Bytes {
-		return len(v.Data)/2-1 > chars*bytesPerChar
-	}
-	return len(v.Data) > chars && utf8.RuneCount(v.Data) > chars
 }
 
 func fitsDecimal(text []byte) bool {
@@ -105,8 +75,8 @@ func fitsDecimal(text []byte) bool {
 	return len(whole) <= maxWholeDigits && len(fraction) <= maxFractionDigits
 }
 
-// checkRow refuses what the server would round or cut, which Storable cannot know.
-func checkRow(l *warehouse.Layout, keyLength int, row []record.Value) error {
+// checkDecimals refuses what the server would round.
+func checkDecimals(l *warehouse.Layout, row []record.Value) error {
 	for i, v := range row {
 		if v.Kind == record.Decimal && !fitsDecimal(v.Data) {
 			name := l.Columns[i].Name
@@ -117,25 +87,16 @@ func checkRow(l *warehouse.Layout, keyLength int, row []record.Value) error {
 			}
 		}
 	}
-	for _, at := range l.Key {
-		if isLong(row[at].Kind) && isLongerThan(row[at], keyLength) {
-			return &record.Error{
-				Column: l.Columns[at].Name, Hint: "choose a shorter --key",
-				Reason: fmt.Sprintf("MySQL can index %d characters of each column of this key, too few for %.40q...", keyLength, row[at].Data),
-			}
-		}
-	}
 	return nil
 }
 
 // encoder gives an encoder for one goroutine.
 func (t *tx) encoder(l *warehouse.Layout) feed.Encoder {
-	keyLength := keyLength(l)
 	own := []record.Value{{Kind: record.Int}, {Kind: record.Text}, {Kind: record.Instant}, {}, {Kind: record.Int}}
 	seq, op, validFrom, run, hash := &own[0], &own[1], &own[2], &own[3], &own[4]
 	var spelledTime int64
 	return func(dst []byte, row []record.Value, stamp *warehouse.Stamp) ([]byte, error) {
-		if err := checkRow(l, keyLength, row); err != nil {
+		if err := checkDecimals(l, row); err != nil {
 			return nil, err
 		}
 		seq.Data = strconv.AppendInt(seq.Data[:0], stamp.Seq, 10)

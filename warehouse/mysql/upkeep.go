@@ -25,12 +25,6 @@ var upkeepColumns = []warehouse.ColumnType{
 	{Name: "triggers", Type: record.Text}, {Name: "view", Type: record.Text},
 }
 
-func versionsIndex(l *warehouse.Layout) string { return sqltext.ObjectName(l, "versions") }
-
-func addVersionsIndex(l *warehouse.Layout, history string) string {
-	return fmt.Sprintf("ALTER TABLE %s ADD INDEX %s (%s)", quote(history), versionsIndex(l), sqltext.VersionOrder(l))
-}
-
 // triggers gives the statements that put a layout's triggers on a pair of tables. Their bodies use
 // the names that the tables will have when another client can first fire them.
 //
@@ -115,7 +109,7 @@ func (t *tx) makeTriggers(ctx context.Context, l *warehouse.Layout, on pair, dri
 func createView(l *warehouse.Layout, name, history string) string {
 	key := sqltext.Each(l.KeyNames(), "h.@", ", ")
 	for _, at := range l.Key {
-		if column := l.Columns[at]; isLong(column.Type) { // a client sorts by only the first max_sort_length bytes
+		if column := l.Columns[at]; hasLength(column.Type) { // a client sorts by only the first max_sort_length bytes
 			key += ", SHA2(h." + quote(column.Name) + ", 256)"
 		}
 	}
@@ -199,13 +193,16 @@ func (t *tx) indexesOf(ctx context.Context, table string) ([]string, error) {
 }
 
 func (t *tx) repairIndexes(ctx context.Context, l *warehouse.Layout) error {
+	form, err := t.keyFormOf(ctx, l)
+	if err != nil {
+		return err
+	}
 	for _, index := range []struct{ table, name, add string }{
-		{l.History, versionsIndex(l), addVersionsIndex(l, l.History)},
-		{l.Current, "PRIMARY", fmt.Sprintf("ALTER TABLE %s ADD PRIMARY KEY (%s)", quote(l.Current), sqltext.List(l.KeyNames()))},
+		{l.History, versionsIndex(l), form.addVersionsIndex(l)}, {l.Current, "PRIMARY", form.addPrimaryKey(l)},
 	} {
 		has, err := t.indexesOf(ctx, index.table)
 		if err == nil && !slices.Contains(has, index.name) {
-			err = t.alter(ctx, index.add)
+			err = t.alter(ctx, "ALTER TABLE "+quote(index.table)+" "+index.add)
 		}
 		if err != nil {
 			return fmt.Errorf("restoring the index of table %q: %w", index.table, err)

@@ -71,7 +71,9 @@ func (t *tx) createHistory(l *warehouse.Layout, name string) string {
 	return fmt.Sprintf("CREATE TABLE %s (%s)", t.Name(name), strings.Join(columns, ", "))
 }
 
-func (b *bulk) NewWriter() func(*warehouse.Versions) error { return b.feed.NewWriter(encoder) }
+func (b *bulk) NewWriter() func(*warehouse.Versions) error {
+	return func(versions *warehouse.Versions) error { return b.feed.Write(encoder, versions) }
+}
 
 func (b *bulk) Finish(ctx context.Context, _ warehouse.SortedKeys) error {
 	t, l := b.tx, b.layout

@@ -10,10 +10,10 @@ import (
 	"github.com/garner/garner/internal/sqlconn/postgresconn"
 	"github.com/garner/garner/record"
 	"github.com/garner/garner/warehouse"
+	"github.com/garner/garner/warehouse/internal/sqltext"
 )
 
 const (
-	maxKeyBytes  = 2600 // an index entry has 2,704, less its header, _valid_from and _seq
 	maxTextBytes = 1000 << 20
 	maxJSONBytes = 255 << 20
 	// maxExponent keeps a JSON number, which comes back with all its zeros, within numeric's 16,383 decimal places.
@@ -24,8 +24,8 @@ func (*tx) Storable(v record.Value, inKey bool) error { return storable(v, inKey
 
 func storable(v record.Value, inKey bool) error {
 	switch {
-	case inKey && len(v.Data) > maxKeyBytes:
-		return fmt.Errorf("the key has %d bytes, and PostgreSQL can index %d; choose a shorter --key", len(v.Data), maxKeyBytes)
+	case inKey && len(v.Data) > sqltext.MaxKeyBytes:
+		return sqltext.KeyTooLong(v)
 	case len(v.Data) > maxTextBytes:
 		return fmt.Errorf("the value has more than the %d MB that PostgreSQL can store", maxTextBytes>>20)
 	case v.Kind == record.JSON:
@@ -78,5 +78,5 @@ func explainLimit(err error) error {
 		return err
 	}
 	return fmt.Errorf("%w; a row must fit 8 kB, at 8 bytes a number and up to 24 a text, and a key %d bytes: "+
-		"load fewer columns into one table, or choose a shorter --key", err, maxKeyBytes)
+		"load fewer columns into one table, or choose a shorter --key", err, sqltext.MaxKeyBytes)
 }

@@ -30,7 +30,8 @@ func (t *tx) indexCurrent(l *warehouse.Layout) string {
 // indexHistory names each index by a prefix and its role.
 func (t *tx) indexHistory(l *warehouse.Layout, table, prefix string) []string {
 	return []string{
-		fmt.Sprintf("CREATE INDEX IF NOT EXISTS %s ON %s (%s)", prefix+versionsIndex, t.Name(table), sqltext.VersionOrder(l)),
+		fmt.Sprintf("CREATE INDEX IF NOT EXISTS %s ON %s (%s, _valid_from, _seq)",
+			prefix+versionsIndex, t.Name(table), sqltext.List(l.KeyNames())),
 		fmt.Sprintf("CREATE UNIQUE INDEX IF NOT EXISTS %s ON %s (_seq)", prefix+arrivalIndex, t.Name(table)),
 	}
 }

@@ -42,7 +42,7 @@ func settings() map[string]string {
 		"sql_safe_updates":      "0",
 		"sql_big_selects":       "1",
 		"sql_select_limit":      "18446744073709551615",
-		"max_sort_length":       "4096", // by default, keys that differ only after 1,024 bytes sort as one
+		"max_sort_length":       "10400", // 2,600 characters; by default, text that differs only after 256 sorts as one
 		"sort_buffer_size":      "8388608",
 		"net_read_timeout":      "86400", // a stream goes at the pace of its other end
 		"net_write_timeout":     "86400",

@@ -63,6 +63,13 @@ func Start(ctx context.Context, loaders ...func(Next) error) *Feed {
 	return f
 }
 
+// Failed gives a feed that refuses everything with err.
+func Failed(err error) *Feed {
+	f := Start(context.Background())
+	f.stop(err)
+	return f
+}
+
 func (f *Feed) reader(queue <-chan *chunk) Next {
 	var c *chunk
 	return func() ([]byte, error) {

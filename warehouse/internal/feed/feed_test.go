@@ -13,9 +13,9 @@ import (
 
 // write writes one version, as the byte of its Seq.
 func write(f *Feed, seq int64) error {
-	return f.NewWriter(func(dst []byte, _ []record.Value, stamp *warehouse.Stamp) ([]byte, error) {
+	return f.Write(func(dst []byte, _ []record.Value, stamp *warehouse.Stamp) ([]byte, error) {
 		return append(dst, byte(stamp.Seq)), nil
-	})(&warehouse.Versions{Stamps: []warehouse.Stamp{{Seq: seq}}})
+	}, &warehouse.Versions{Stamps: []warehouse.Stamp{{Seq: seq}}})
 }
 
 func collect(into *[]byte) func(Next) error {

@@ -26,21 +26,19 @@ func (encode Encoder) All(next func() (*warehouse.Versions, error)) Next {
 	})
 }
 
-// NewWriter gives a writer of a bulk, which encodes on its caller's goroutine.
-func (f *Feed) NewWriter(encode Encoder) func(*warehouse.Versions) error {
+// Write encodes versions on its caller's goroutine, and passes them on. Several may call it at once.
+func (f *Feed) Write(encode Encoder, versions *warehouse.Versions) (err error) {
 	const maxChunk = 1 << 20
-	return func(versions *warehouse.Versions) (err error) {
-		stamps := versions.Stamps
-		for i := 0; i < len(stamps) && err == nil; {
-			c := f.spare.Get().(*chunk)
-			for c.first, c.data = stamps[i].Seq, c.data[:0]; i < len(stamps) && len(c.data) < maxChunk; i++ {
-				if c.data, err = encode(c.data, versions.Row(i), &stamps[i]); err != nil {
-					return err
-				}
+	stamps := versions.Stamps
+	for i := 0; i < len(stamps) && err == nil; {
+		c := f.spare.Get().(*chunk)
+		for c.first, c.data = stamps[i].Seq, c.data[:0]; i < len(stamps) && len(c.data) < maxChunk; i++ {
+			if c.data, err = encode(c.data, versions.Row(i), &stamps[i]); err != nil {
+				return err
 			}
-			c.last = stamps[i-1].Seq
-			err = f.put(c)
 		}
-		return err
+		c.last = stamps[i-1].Seq
+		err = f.put(c)
 	}
+	return err
 }

@@ -231,6 +231,7 @@ func (s Server) Run(t *testing.T) {
 	for name, test := range map[string]func(*DB){
 		"values come back exactly":          Values,
 		"keys are exact":                    Keys,
+		"long keys":                         longKeys,
 		"wide tables":                       wideTables,
 		"users' queries only read":          usersQueries,
 		"readers see one moment":            snapshots,

@@ -101,6 +101,47 @@ func Keys(db *DB) {
 	}
 }
 
+// longKeys brings keys that differ only in their last byte, by each way in.
+func longKeys(db *DB) {
+	t := db.T
+	long := strings.Repeat("k", sqltext.MaxKeyBytes-1)
+	for id, arrive := range []func(warehouse.Tx, *warehouse.Layout, []string) error{
+		func(tx warehouse.Tx, l *warehouse.Layout, rows []string) error {
+			return Create(t.Context(), tx, l, rows...)
+		},
+		func(tx warehouse.Tx, l *warehouse.Layout, rows []string) error {
+			Must(t, Create(t.Context(), tx, l, rows[:600]...))
+			return tx.Append(t.Context(), l, Versions(l, 601, rows[600:]...))
+		},
+		func(tx warehouse.Tx, l *warehouse.Layout, rows []string) error {
+			old := *l
+			old.Columns = Items().Columns
+			Must(t, Create(t.Context(), tx, &old))
+			return Rewrite(t.Context(), tx, &old, l, rows...)
+		},
+	} {
+		name := fmt.Sprint("t", id)
+		l := &warehouse.Layout{
+			ID: int64(id), Current: name, History: name + "_history", View: name + "_versions", Key: []int{0},
+			Columns: []warehouse.ColumnType{Column("id", record.Text), Column("qty", record.Int)},
+		}
+		db.Do(func(tx warehouse.Tx) error {
+			return arrive(tx, l, append(manyRows(600), long+"a|1", long+"b|2", long+" |3"))
+		})
+		db.Other().Must(t, "INSERT INTO "+l.History+" (id, qty) VALUES ('"+long+"a', 4)")
+		l.Columns = append(l.Columns, Column("note", record.Text))
+		db.Do(func(tx warehouse.Tx) error {
+			Must(t, tx.Extend(t.Context(), l, 2))
+			Must(t, tx.Append(t.Context(), l, Versions(l, 700, long+"b|5|new")))
+			Equal(t, find(db, tx, l, l.Current, l.KeyNames(), []record.Value{record.TextValue(long + "b")}), long+"b|5|new")
+			return nil
+		})
+		Equal(t, db.Query("SELECT qty FROM "+l.Current+" WHERE id > 'k' ORDER BY id"), "3", "4", "5")
+		Equal(t, db.Query("SELECT count(*) FROM (SELECT max(_seq) FROM "+l.History+" GROUP BY id) newest"), "603")
+		Equal(t, db.Other().Must(t, "SELECT count(*) FROM "+l.View+" WHERE _valid_to IS NULL"), "603")
+	}
+}
+
 // find gives the user's columns of the rows that Find gives.
 func find(db *DB, s warehouse.Session, l *warehouse.Layout, table string, by []string, values []record.Value) []string {
 	db.T.Helper()

@@ -16,6 +16,15 @@ import (
 // its current table has drifted. Triggers update that row first, so other clients take turns by it.
 const Upkeep = "_garner_upkeep"
 
+// MaxKeyBytes is the longest text in a key. An index entry of PostgreSQL has 2,704 bytes, with its
+// header, _valid_from and _seq, and MySQL is told to sort by this much.
+const MaxKeyBytes = 2600
+
+// KeyTooLong refuses a value past MaxKeyBytes.
+func KeyTooLong(v record.Value) error {
+	return fmt.Errorf("the key has %d bytes, and this database can index %d; choose a shorter --key", len(v.Data), MaxKeyBytes)
+}
+
 // ObjectName names an index, trigger or the like of a layout.
 func ObjectName(l *warehouse.Layout, role string) string {
 	return fmt.Sprintf("_garner_%d_%s", l.ID, role)
@@ -83,11 +92,6 @@ func Required(l *warehouse.Layout, i int) bool {
 // SameKey says that the rows called a and b have one key.
 func SameKey(l *warehouse.Layout, a, b string) string {
 	return Each(l.KeyNames(), a+".@ = "+b+".@", " AND ")
-}
-
-// VersionOrder lists the columns of the history's index: each key's versions, oldest first.
-func VersionOrder(l *warehouse.Layout) string {
-	return List(append(l.KeyNames(), warehouse.ValidFromColumn, warehouse.SeqColumn))
 }
 
 // NewestSeq is a query for the _seq of the newest version of the key of the row called row.
