@@ -7,18 +7,23 @@ import (
 	"strings"
 	"time"
 
+	"github.com/garner/garner/internal/sqlconn"
 	"github.com/garner/garner/internal/sqlconn/sqlitelib"
 	"github.com/garner/garner/warehouse"
+	"github.com/garner/garner/warehouse/internal/sqltext"
 )
 
 func (t *tx) Append(ctx context.Context, l *warehouse.Layout, versions *warehouse.Versions) error {
 	return t.do(ctx, func() error {
+		if err := t.expectLookups(ctx, len(versions.Stamps)); err != nil {
+			return err
+		}
 		if !versions.Newest || t.usersTriggers || t.dialect.options.Plain {
 			t.conn.SetTriggers(true)
 			defer t.conn.SetTriggers(t.usersTriggers)
-			return t.insertVersions(l, l.History, versions)
+			return t.insertVersions(l, versions, 1)
 		}
-		if err := t.insertVersions(l, l.History, versions); err != nil {
+		if err := t.insertVersions(l, versions, 1); err != nil {
 			return err
 		}
 		return t.replaceCurrent(l, versions)
@@ -27,12 +32,12 @@ func (t *tx) Append(ctx context.Context, l *warehouse.Layout, versions *warehous
 
 // replaceCurrent does the trigger's work for versions that are known to be the newest.
 func (t *tx) replaceCurrent(l *warehouse.Layout, versions *warehouse.Versions) error {
-	remove, err := t.conn.Prepare("DELETE FROM " + quote(l.Current) + " WHERE _seq = ?")
+	remove, err := t.conn.Prepare("DELETE FROM " + sqlconn.Quote(l.Current) + " WHERE _seq = ?")
 	if err != nil {
 		return err
 	}
 	defer remove.Close()
-	add, err := t.conn.Prepare(insertSQL(l.Current, names(l.Stored()), 1))
+	add, err := t.conn.Prepare(insertSQL(l.Current, sqltext.Names(l.Stored()), 1))
 	if err != nil {
 		return err
 	}
@@ -55,19 +60,26 @@ func (t *tx) replaceCurrent(l *warehouse.Layout, versions *warehouse.Versions) e
 	return nil
 }
 
-func (t *tx) insertVersions(l *warehouse.Layout, table string, versions *warehouse.Versions) error {
+func (t *tx) insertVersions(l *warehouse.Layout, versions *warehouse.Versions, group int) error {
 	binder := versionBinder{versions: versions}
-	return t.insert(table, names(l.Stored()), len(versions.Stamps), binder.bind)
+	return t.insert(l.History, sqltext.Names(l.Stored()), len(versions.Stamps), group, binder.bind)
 }
 
-// insertSQL says OR ROLLBACK, which spares SQLite a journal for undoing just the one statement.
+// groupSize gives how many rows one statement should add to a new table. More are quicker to run but
+// slower to compile, and in an old table each page that they touch would be copied for a possible undo.
+func groupSize(versions *warehouse.Versions) int {
+	const maxValues = 512
+	rows := len(versions.Stamps)
+	return max(1, min(rows/32, maxValues*rows/max(1, len(versions.Values)+5*rows)))
+}
+
 func insertSQL(table string, columns []string, rows int) string {
 	values := slices.Repeat([]string{placeholders(len(columns))}, rows)
-	return fmt.Sprintf("INSERT OR ROLLBACK INTO %s (%s) VALUES %s", quote(table), list("", columns), strings.Join(values, ","))
+	return fmt.Sprintf("INSERT INTO %s (%s) VALUES %s", sqlconn.Quote(table), sqltext.List(columns), strings.Join(values, ","))
 }
 
-// insert adds count rows, several to a statement. bind binds row i to the parameters from first on.
-func (t *tx) insert(table string, columns []string, count int, bind func(stmt *sqlitelib.Stmt, first, i int)) error {
+// insert adds count rows, group to a statement. bind binds row i to the parameters from first on.
+func (t *tx) insert(table string, columns []string, count, group int, bind func(stmt *sqlitelib.Stmt, first, i int)) error {
 	// run adds the rows from start to end, a whole number of groups.
 	run := func(start, end, group int) error {
 		if start == end {
@@ -86,8 +98,6 @@ func (t *tx) insert(table string, columns []string, count int, bind func(stmt *s
 		}
 		return err
 	}
-	// A longer statement is quicker to run, but slower to compile.
-	group := max(1, min(count/32, 32))
 	grouped := count - count%group
 	if err := run(0, grouped, group); err != nil {
 		return err

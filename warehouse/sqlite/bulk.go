@@ -4,6 +4,7 @@ import (
 	"context"
 	"sync"
 
+	"github.com/garner/garner/internal/sqlconn"
 	"github.com/garner/garner/warehouse"
 )
 
@@ -41,7 +42,7 @@ func (b *sqlBulk) NewWriter() func(*warehouse.Versions) error {
 	return func(versions *warehouse.Versions) error {
 		b.mutex.Lock()
 		defer b.mutex.Unlock()
-		return b.tx.do(b.ctx, func() error { return b.tx.insertVersions(b.layout, b.layout.History, versions) })
+		return b.tx.do(b.ctx, func() error { return b.tx.insertVersions(b.layout, versions, groupSize(versions)) })
 	}
 }
 
@@ -49,7 +50,7 @@ func (b *sqlBulk) Finish(ctx context.Context, _ warehouse.SortedKeys) error {
 	t, l := b.tx, b.layout
 	return t.do(ctx, func() error {
 		index := indexes(l)
-		err := t.conn.ExecAll(ctx, "INSERT INTO "+quote(l.Current)+" SELECT * FROM "+quote(l.History), index[0].sql, index[1].sql, "RELEASE bulk")
+		err := t.conn.ExecAll(ctx, "INSERT INTO "+sqlconn.Quote(l.Current)+" SELECT * FROM "+sqlconn.Quote(l.History), index[0].sql, index[1].sql, "RELEASE bulk")
 		if err != nil {
 			return err
 		}
@@ -68,6 +69,6 @@ func (t *tx) equip(ctx context.Context, l *warehouse.Layout) error {
 	if _, err := t.watch(ctx, l); err != nil {
 		return err
 	}
-	t.claimed[l.ID] = false
+	t.claimed = append(t.claimed, l.ID)
 	return t.make(ctx, triggersAndView(l)...)
 }

@@ -11,8 +11,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/garner/garner/internal/sqlconn"
 	"github.com/garner/garner/record"
 	"github.com/garner/garner/warehouse"
+	"github.com/garner/garner/warehouse/internal/sqltext"
 )
 
 // randomValue gives a value of a kind. Text and bytes have up to size bytes.
@@ -76,7 +78,7 @@ func holds(t *testing.T, s warehouse.Session, l *warehouse.Layout, rows [][]reco
 		types = append(types, c.Type)
 	}
 	for _, table := range []string{l.History, l.Current} {
-		r, err := s.Query(t.Context(), "SELECT "+list("", names(l.Columns))+" FROM "+quote(table)+" ORDER BY _seq", types)
+		r, err := s.Query(t.Context(), "SELECT "+sqltext.List(sqltext.Names(l.Columns))+" FROM "+sqlconn.Quote(table)+" ORDER BY _seq", types)
 		check(t, err)
 		n := 0
 		check(t, record.EachRow(r, func(row []record.Value) error {
@@ -114,7 +116,7 @@ func TestBuiltPagesEqualPlainSQL(t *testing.T) {
 				equal(t, d.query("PRAGMA integrity_check"), "ok")
 				return d.query("SELECT type, name, tbl_name, sql FROM sqlite_schema WHERE name <> 'mine' ORDER BY name") +
 					d.query("SELECT * FROM sqlite_sequence WHERE seq > 0 ORDER BY name") +
-					d.query("SELECT typeof(c0), _seq, _op, _valid_from, _run, _hash FROM t ORDER BY "+list("", l.KeyNames()))
+					d.query("SELECT typeof(c0), _seq, _op, _valid_from, _run, _hash FROM t ORDER BY "+sqltext.List(l.KeyNames()))
 			}
 			want := state(Options{Plain: true}, "")
 			equal(t, state(Options{}, ""), want)

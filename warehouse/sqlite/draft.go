@@ -10,6 +10,7 @@ import (
 	"syscall"
 
 	"github.com/garner/garner/internal/sqlconn/sqlitelib"
+	"github.com/garner/garner/internal/writeback"
 )
 
 // A draft is a database that is built beside its final path, with no journal and no reader.
@@ -22,6 +23,7 @@ type draft struct {
 	target string
 	unlock func() error
 	file   *os.File
+	syncer *writeback.Syncer
 }
 
 const (
@@ -69,13 +71,14 @@ func (d *draft) create() (err error) {
 		mode = empty.Mode().Perm() | 0o600
 	}
 	d.file, err = os.OpenFile(d.path(), os.O_RDWR|os.O_CREATE|os.O_EXCL, mode)
+	d.syncer = writeback.NewSyncer(d.file.Sync)
 	return err
 }
 
 // close removes what is left of the draft, and lets the next writer in.
 func (d *draft) close() error {
 	if d.file != nil {
-		_ = d.file.Close() // it has been synced, or is not wanted
+		_, _ = d.syncer.Wait(), d.file.Close() // it has been synced, or is not wanted
 	}
 	return errors.Join(remove(d.path()), d.unlock())
 }
@@ -86,7 +89,7 @@ func (d *draft) publish(ctx context.Context) error {
 	if _, err := d.file.WriteAt([]byte{2, 2}, versionsOffset); err != nil {
 		return err
 	}
-	if err := errors.Join(d.file.Sync(), d.file.Close(), ctx.Err()); err != nil {
+	if err := errors.Join(d.file.Sync(), d.syncer.Wait(), d.file.Close(), ctx.Err()); err != nil {
 		return err
 	}
 	empty, err := os.Stat(d.target)
@@ -169,7 +172,7 @@ func (d *dialect) fileError(err error) error {
 		return fmt.Errorf("%s: the folder %s does not exist; create it first", d.name, filepath.Dir(followLinks(d.path)))
 	case errors.Is(cause, fs.ErrPermission), cause == syscall.EROFS:
 		return fmt.Errorf("%s: %w; check the permissions on its folder, or name another file", d.name, cause)
-	case isDiskFull(cause):
+	case sqlitelib.IsDiskFull(cause):
 		return sqlitelib.DiskFull(d.name)
 	}
 	return fmt.Errorf("%s: %w", d.name, cause)

@@ -22,8 +22,3 @@ func canReplace(path string, empty fs.FileInfo, draft string) bool {
 	return err == nil && owner.Nlink == 1 &&
 		os.Chown(draft, int(owner.Uid), int(owner.Gid)) == nil && os.Chmod(draft, empty.Mode().Perm()) == nil
 }
-
-// startWriteBack has the disk begin on a part of a file, so that a later sync finds little to do.
-func startWriteBack(file *os.File, offset, size int64) {
-	_ = unix.SyncFileRange(int(file.Fd()), offset, size, unix.SYNC_FILE_RANGE_WRITE) // the sync reports errors
-}

@@ -2,12 +2,7 @@
 
 package sqlite
 
-import (
-	"io/fs"
-	"os"
-)
+import "io/fs"
 
 // canReplace is false where there is no telling whether a program has the empty file open.
 func canReplace(string, fs.FileInfo, string) bool { return false }
-
-func startWriteBack(*os.File, int64, int64) {}

@@ -5,7 +5,6 @@ package sqlite
 import (
 	"errors"
 	"os"
-	"syscall"
 
 	"golang.org/x/sys/unix"
 )
@@ -45,8 +44,4 @@ func syncFolder(path string) error {
 		return nil
 	}
 	return err
-}
-
-func isDiskFull(cause syscall.Errno) bool {
-	return cause == unix.ENOSPC || cause == unix.EDQUOT || cause == unix.EFBIG
 }

@@ -2,7 +2,6 @@ package sqlite
 
 import (
 	"errors"
-	"syscall"
 
 	"golang.org/x/sys/windows"
 )
@@ -26,7 +25,3 @@ func tryLock(path string) (unlock func() error, err error) {
 
 // syncFolder does nothing: Windows cannot sync a folder.
 func syncFolder(string) error { return nil }
-
-func isDiskFull(cause syscall.Errno) bool {
-	return cause == windows.ERROR_DISK_FULL || cause == windows.ERROR_HANDLE_DISK_FULL
-}

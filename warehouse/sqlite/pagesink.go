@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"github.com/garner/garner/internal/sqlconn/sqlitelib"
 	"github.com/garner/garner/record"
@@ -57,12 +56,7 @@ type draftSink struct {
 	pageSize int64
 	// before is how many pages the draft had.
 	before int64
-	// writtenBack is the offset up to which the disk has been set to work.
-	writtenBack atomic.Int64
 }
-
-// writeBackBytes is how much is handed to the disk at a time, and how far that stays behind the writers.
-const writeBackBytes = 4 << 20
 
 func (s *draftSink) write(ctx context.Context, first uint32, pages []byte) error {
 	if err := ctx.Err(); err != nil {
@@ -72,9 +66,7 @@ func (s *draftSink) write(ctx context.Context, first uint32, pages []byte) error
 	if _, err := file.WriteAt(pages, offset); err != nil {
 		return s.tx.dialect.fileError(err)
 	}
-	if done := s.writtenBack.Load(); offset >= done+2*writeBackBytes && s.writtenBack.CompareAndSwap(done, done+writeBackBytes) {
-		startWriteBack(file, done, writeBackBytes)
-	}
+	s.tx.draft.syncer.Wrote(len(pages))
 	return nil
 }
 
@@ -83,7 +75,6 @@ func (s *draftSink) keep(ctx context.Context, pages uint32) error {
 	if _, err := file.WriteAt(binary.BigEndian.AppendUint32(nil, pages), pageCountOffset); err != nil {
 		return s.tx.dialect.fileError(err)
 	}
-	startWriteBack(file, s.writtenBack.Load(), 0)
 	return s.tx.openDraft(ctx)
 }
 
@@ -105,7 +96,7 @@ func (s *loggedSink) write(ctx context.Context, first uint32, pages []byte) erro
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	return s.tx.do(ctx, func() error {
-		return s.tx.insert("sqlite_dbpage", []string{"pgno", "data"}, len(pages)/s.pageSize, func(stmt *sqlitelib.Stmt, param, i int) {
+		return s.tx.insert("sqlite_dbpage", []string{"pgno", "data"}, len(pages)/s.pageSize, 1, func(stmt *sqlitelib.Stmt, param, i int) {
 			stmt.BindInt(param, int64(first)+int64(i))
 			stmt.BindBlob(param+1, pages[i*s.pageSize:][:s.pageSize])
 		})

@@ -5,9 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/garner/garner/internal/sqlconn/sqlitelib"
+	"github.com/garner/garner/internal/sqlconn"
 	"github.com/garner/garner/record"
 	"github.com/garner/garner/warehouse"
+	"github.com/garner/garner/warehouse/internal/sqltext"
 )
 
 // The SQL in this file is stored in the database, so every client must be able to run it: it
@@ -16,33 +17,18 @@ import (
 // object is a row of sqlite_schema.
 type object struct{ kind, name, table, sql string }
 
-func (o object) drop() string { return fmt.Sprintf("DROP %s IF EXISTS %s", o.kind, quote(o.name)) }
+func (o object) drop() string {
+	return fmt.Sprintf("DROP %s IF EXISTS %s", o.kind, sqlconn.Quote(o.name))
+}
+
+func (o object) isTrigger() bool { return o.kind == "trigger" }
 
 // watchTableSQL makes the table in which triggers note that a current table may have drifted.
 // applying is set while garner's own trigger writes. AUTOINCREMENT makes sure that there is a sqlite_sequence.
 const watchTableSQL = `CREATE TABLE IF NOT EXISTS _garner_watch (
   id INTEGER PRIMARY KEY AUTOINCREMENT, applying INTEGER NOT NULL DEFAULT 0, drifted INTEGER NOT NULL DEFAULT 0)`
 
-func quote(name string) string { return sqlitelib.Quote(name) }
-
-// list gives quoted names, each after prefix, with commas between.
-func list(prefix string, names []string) string {
-	quoted := make([]string, len(names))
-	for i, name := range names {
-		quoted[i] = prefix + quote(name)
-	}
-	return strings.Join(quoted, ", ")
-}
-
 func placeholders(n int) string { return "(" + strings.Repeat("?,", n-1) + "?)" }
-
-func names(columns []warehouse.ColumnType) []string {
-	names := make([]string, len(columns))
-	for i, column := range columns {
-		names[i] = column.Name
-	}
-	return names
-}
 
 func columnSQL(column warehouse.ColumnType) string {
 	declared := "TEXT"
@@ -54,11 +40,11 @@ func columnSQL(column warehouse.ColumnType) string {
 	case record.Bytes:
 		declared = "BLOB"
 	}
-	return quote(column.Name) + " " + declared
+	return sqlconn.Quote(column.Name) + " " + declared
 }
 
 func createTableSQL(table string, lines []string) string {
-	return fmt.Sprintf("CREATE TABLE %s (\n  %s\n)", quote(table), strings.Join(lines, ",\n  "))
+	return fmt.Sprintf("CREATE TABLE %s (\n  %s\n)", sqlconn.Quote(table), strings.Join(lines, ",\n  "))
 }
 
 func plainTableSQL(table string, columns []warehouse.ColumnType, key []string) string {
@@ -67,7 +53,7 @@ func plainTableSQL(table string, columns []warehouse.ColumnType, key []string) s
 		lines = append(lines, columnSQL(column))
 	}
 	if len(key) > 0 {
-		lines = append(lines, "PRIMARY KEY ("+list("", key)+")")
+		lines = append(lines, "PRIMARY KEY ("+sqltext.List(key)+")")
 	}
 	return createTableSQL(table, lines)
 }
@@ -97,15 +83,11 @@ func tables(l *warehouse.Layout) []object {
 	return []object{table(l.History, " AUTOINCREMENT"), table(l.Current, "")}
 }
 
-func ownName(l *warehouse.Layout, role string) string {
-	return fmt.Sprintf("_garner_%d_%s", l.ID, role)
-}
-
 // indexes gives the index of the history table and that of the current table.
 func indexes(l *warehouse.Layout) []object {
 	index := func(kind, role, table string) object {
-		name := ownName(l, role)
-		return object{"index", name, table, fmt.Sprintf("CREATE %s %s ON %s (%s)", kind, name, quote(table), list("", l.KeyNames()))}
+		name := sqltext.ObjectName(l, role)
+		return object{"index", name, table, fmt.Sprintf("CREATE %s %s ON %s (%s)", kind, name, sqlconn.Quote(table), sqltext.List(l.KeyNames()))}
 	}
 	return []object{index("INDEX", "history_key", l.History), index("UNIQUE INDEX", "current_key", l.Current)}
 }
@@ -115,14 +97,14 @@ func view(l *warehouse.Layout) object {
   SELECT %s,
     lead(_valid_from) OVER (PARTITION BY %s ORDER BY _valid_from, _seq) AS _valid_to
   FROM %s
-) WHERE _op <> 'delete' AND _valid_to IS NOT _valid_from`, quote(l.View), list("", names(l.Stored())), list("", l.KeyNames()), quote(l.History))}
+) WHERE _op <> 'delete' AND _valid_to IS NOT _valid_from`, sqlconn.Quote(l.View), sqltext.Stored(l, ""), sqltext.List(l.KeyNames()), sqlconn.Quote(l.History))}
 }
 
 // triggersAndView gives what is made last, and holds no data.
 func triggersAndView(l *warehouse.Layout) []object {
 	trigger := func(role, event, table, body string) object {
-		name := ownName(l, role)
-		return object{"trigger", name, table, fmt.Sprintf("CREATE TRIGGER %s %s ON %s BEGIN\n%s\nEND", name, event, quote(table), body)}
+		name := sqltext.ObjectName(l, role)
+		return object{"trigger", name, table, fmt.Sprintf("CREATE TRIGGER %s %s ON %s BEGIN\n%s\nEND", name, event, sqlconn.Quote(table), body)}
 	}
 	mark := fmt.Sprintf("  UPDATE _garner_watch SET drifted = 1 WHERE id = %d AND NOT applying AND NOT drifted;", l.ID)
 	return []object{
@@ -162,9 +144,9 @@ func applySQL(l *warehouse.Layout) string {
       WHEN EXISTS (SELECT 1 FROM %[3]s AS c WHERE %[5]s) THEN 0
       ELSE NOT EXISTS (SELECT 1 FROM %[2]s AS c WHERE %[5]s AND (c._valid_from, c._seq) > (v._valid_from, v._seq)) END;
   UPDATE _garner_watch SET applying = 0 WHERE id = %[1]d;`,
-		l.ID, quote(l.History), quote(l.Current), list("", names(l.Stored())),
-		fmt.Sprintf("(%s) = (%s)", list("c.", key), list("NEW.", key)),
-		respellSQL("_valid_from"), misspeltSQL("NEW._valid_from"), list("", key), list("NEW.", key))
+		l.ID, sqlconn.Quote(l.History), sqlconn.Quote(l.Current), sqltext.Stored(l, ""),
+		fmt.Sprintf("(%s) = (%s)", sqltext.Each(key, "c.@", ", "), sqltext.Each(key, "NEW.@", ", ")),
+		respellSQL("_valid_from"), misspeltSQL("NEW._valid_from"), sqltext.List(key), sqltext.Each(key, "NEW.@", ", "))
 }
 
 // isTimeSQL tests for a real date, and perhaps a time of day and an offset, as SQLite reads them.
@@ -188,9 +170,9 @@ func respellSQL(value string) string {
 
 // refillSQL fills the empty current table. Only keys with several versions need sorting.
 func refillSQL(l *warehouse.Layout) string {
-	return fmt.Sprintf(`INSERT OR ROLLBACK INTO %[1]s (%[3]s) SELECT %[3]s FROM %[2]s WHERE _op <> 'delete' AND _seq NOT IN (
+	return fmt.Sprintf(`INSERT INTO %[1]s (%[3]s) SELECT %[3]s FROM %[2]s WHERE _op <> 'delete' AND _seq NOT IN (
 		SELECT _seq FROM (
 			SELECT _seq, row_number() OVER (PARTITION BY %[4]s ORDER BY _valid_from DESC, _seq DESC) AS _age
 			FROM %[2]s WHERE (%[4]s) IN (SELECT %[4]s FROM %[2]s GROUP BY %[4]s HAVING count(*) > 1)
-		) WHERE _age > 1) ORDER BY _seq`, quote(l.Current), quote(l.History), list("", names(l.Stored())), list("", l.KeyNames()))
+		) WHERE _age > 1) ORDER BY _seq`, sqlconn.Quote(l.Current), sqlconn.Quote(l.History), sqltext.Stored(l, ""), sqltext.List(l.KeyNames()))
 }

@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/garner/garner/internal/sqlconn"
 	"github.com/garner/garner/internal/sqlconn/sqlitelib"
 	"github.com/garner/garner/record"
 	"github.com/garner/garner/warehouse"
+	"github.com/garner/garner/warehouse/internal/sqltext"
 )
 
 type session struct {
@@ -16,6 +18,8 @@ type session struct {
 	conn *connection
 	// rows is the last result, which its reader may have left open.
 	rows *sqlitelib.Rows
+	// lookups counts the rows that have been sought or placed by key.
+	lookups int64
 }
 
 var errEnded = errors.New("the transaction has ended")
@@ -64,19 +68,17 @@ func (s *session) Query(ctx context.Context, sql string, types []record.Kind, ar
 }
 
 func (s *session) Find(ctx context.Context, l *warehouse.Layout, table string, by []string, wanted *record.Batch) (record.Reader, error) {
-	stored := l.Stored()
-	types := make([]record.Kind, len(stored))
-	for i, column := range stored {
-		types[i] = column.Type
-	}
 	var stmt *sqlitelib.Stmt
 	start := func() (_ *sqlitelib.Stmt, err error) {
+		if err := s.expectLookups(ctx, wanted.Len()); err != nil {
+			return nil, err
+		}
 		stmt, err = s.conn.Prepare(fmt.Sprintf("SELECT %s FROM %s WHERE (%s) = %s",
-			list("", names(stored)), quote(table), list("", by), placeholders(len(by))))
+			sqltext.Stored(l, ""), sqlconn.Quote(table), sqltext.List(by), placeholders(len(by))))
 		return stmt, err
 	}
 	done := 0
-	return s.read(ctx, types, start, func() bool {
+	return s.read(ctx, sqltext.Kinds(l.Stored()), start, func() bool {
 		if done == wanted.Len() {
 			return false
 		}
@@ -84,6 +86,19 @@ func (s *session) Find(ctx context.Context, l *warehouse.Layout, table string, b
 		done++
 		return true
 	})
+}
+
+// pagesPerLookup is about how many pages a disk reads in order in the time of one lookup.
+const pagesPerLookup = 64
+
+// expectLookups has the whole file read ahead once that is cheaper than fetching scattered pages, should it not be cached.
+func (s *session) expectLookups(ctx context.Context, n int) error {
+	s.lookups += int64(n)
+	pages, err := s.conn.Int(ctx, "PRAGMA page_count")
+	if err == nil && s.lookups*pagesPerLookup > max(pages, 4096) {
+		s.conn.ReadAhead()
+	}
+	return err
 }
 
 func (s *session) Exists(ctx context.Context, name string) (bool, error) {
@@ -96,7 +111,7 @@ func (s *session) Exists(ctx context.Context, name string) (bool, error) {
 	return taken != 0, err
 }
 
-func (s *session) Name(table string) string { return quote(table) }
+func (s *session) Name(table string) string { return sqlconn.Quote(table) }
 
 func (s *session) Close() error {
 	if s.conn == nil {

@@ -76,6 +76,8 @@ func (d *dialect) stat() (fs.FileInfo, error) {
 		return nil, fmt.Errorf("%s is a folder or a device, not a database; name a file, such as garner.db", d.name)
 	case info.Size() == 0:
 		return nil, nil
+	case info.Size() == 1: // SQLite would take it for empty, and overwrite it
+		return nil, sqlitelib.NotADatabase(d.name)
 	}
 	return info, nil
 }
@@ -103,7 +105,11 @@ func (d *dialect) connect(file fs.FileInfo) (*connection, error) {
 		}
 		_ = c.Close() // its file is gone
 	}
-	conn, err := d.open(d.path, sqlitelib.Existing)
+	mode := sqlitelib.Bulk
+	if d.options.Plain {
+		mode = sqlitelib.Existing
+	}
+	conn, err := d.open(d.path, mode)
 	if err != nil {
 		return nil, err
 	}
@@ -205,7 +211,7 @@ func (d *dialect) Write(ctx context.Context) (warehouse.Tx, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &tx{session: session{dialect: d}, draft: draft, claimed: map[int64]bool{}}
+	t := &tx{session: session{dialect: d}, draft: draft}
 	if draft != nil {
 		err = t.openDraft(ctx)
 	} else if t.conn, err = d.connect(file); err == nil {

@@ -6,9 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/garner/garner/internal/sqlconn"
 	"github.com/garner/garner/internal/sqlconn/sqlitelib"
 	"github.com/garner/garner/record"
 	"github.com/garner/garner/warehouse"
+	"github.com/garner/garner/warehouse/internal/sqltext"
 )
 
 // objects gives what the schema holds of and about a table, in order of creation.
@@ -18,14 +20,14 @@ func (t *tx) objects(ctx context.Context, l *warehouse.Layout) (found []object, 
 		func(row *sqlitelib.Stmt) {
 			found = append(found, object{row.Text(0), row.Text(1), row.Text(2), row.Text(3)})
 		},
-		record.TextValue(l.History), record.TextValue(l.Current), record.TextValue(l.View), record.TextValue(ownName(l, "*")))
+		record.TextValue(l.History), record.TextValue(l.Current), record.TextValue(l.View), record.TextValue(sqltext.ObjectName(l, "*")))
 	return found, err
 }
 
 // usersObjects picks the indexes and triggers that users have put on the tables or the view.
 func usersObjects(l *warehouse.Layout, found []object) []object {
 	return slices.DeleteFunc(slices.Clone(found), func(o object) bool {
-		return o.kind == "table" || o.kind == "view" || strings.HasPrefix(o.name, ownName(l, ""))
+		return o.kind == "table" || o.kind == "view" || strings.HasPrefix(o.name, sqltext.ObjectName(l, ""))
 	})
 }
 
@@ -95,8 +97,8 @@ func (t *tx) Claim(ctx context.Context, l *warehouse.Layout) (drifted bool, err 
 		}
 		marked, err := t.takeMark(ctx, l.ID)
 		drifted = unwatched || repaired || marked
-		t.claimed[l.ID] = slices.ContainsFunc(usersObjects(l, found), func(o object) bool { return o.kind == "trigger" })
-		if t.claimed[l.ID] {
+		t.claimed = append(t.claimed, l.ID)
+		if slices.ContainsFunc(usersObjects(l, found), object.isTrigger) {
 			t.usersTriggers = true
 			t.conn.SetTriggers(true)
 		}
@@ -116,7 +118,7 @@ func (t *tx) repair(ctx context.Context, l *warehouse.Layout, found []object) (b
 	if err := t.make(ctx, broken...); err != nil {
 		return false, err
 	}
-	drifted := slices.ContainsFunc(broken, func(o object) bool { return o.kind == "trigger" })
+	drifted := slices.ContainsFunc(broken, object.isTrigger)
 	for _, index := range outdated(indexes(l), found) {
 		var err error
 		if index.table == l.History {
@@ -134,10 +136,10 @@ func (t *tx) repair(ctx context.Context, l *warehouse.Layout, found []object) (b
 func (t *tx) Refresh(ctx context.Context, l *warehouse.Layout) error {
 	// Rows that came while the triggers were missing have not been tidied.
 	respell := fmt.Sprintf("UPDATE %s SET _valid_from = %s WHERE %s AND %s",
-		quote(l.History), respellSQL("_valid_from"), misspeltSQL("_valid_from"), isTimeSQL("_valid_from"))
+		sqlconn.Quote(l.History), respellSQL("_valid_from"), misspeltSQL("_valid_from"), isTimeSQL("_valid_from"))
 	index := indexes(l)[1]
 	return t.do(ctx, func() error {
-		err := t.conn.ExecAll(ctx, respell, index.drop(), "DELETE FROM "+quote(l.Current), refillSQL(l), index.sql)
+		err := t.conn.ExecAll(ctx, respell, index.drop(), "DELETE FROM "+sqlconn.Quote(l.Current), refillSQL(l), index.sql)
 		if err == nil {
 			_, err = t.takeMark(ctx, l.ID)
 		}
@@ -172,13 +174,13 @@ func (t *tx) addColumn(ctx context.Context, table string, column warehouse.Colum
 		// CREATE TABLE takes these names, but ALTER TABLE does not.
 		column.Name = "_garner_new"
 	}
-	err := t.conn.Exec(ctx, "ALTER TABLE "+quote(table)+" ADD COLUMN "+columnSQL(column))
+	err := t.conn.Exec(ctx, "ALTER TABLE "+sqlconn.Quote(table)+" ADD COLUMN "+columnSQL(column))
 	if err != nil || name == column.Name {
 		return err
 	}
 	return t.editSchema(ctx, func() error {
 		return t.conn.Exec(ctx, "UPDATE sqlite_schema SET sql = replace(sql, ?, ?) WHERE type = 'table' AND name = ? COLLATE NOCASE",
-			record.TextValue(quote(column.Name)), record.TextValue(quote(name)), record.TextValue(table))
+			record.TextValue(sqlconn.Quote(column.Name)), record.TextValue(sqlconn.Quote(name)), record.TextValue(table))
 	})
 }
 
@@ -238,7 +240,7 @@ func (t *tx) fill(l *warehouse.Layout, next func() (*warehouse.Versions, error))
 		if err != nil || versions == nil {
 			return err
 		}
-		if err := t.insertVersions(l, l.History, versions); err != nil {
+		if err := t.insertVersions(l, versions, groupSize(versions)); err != nil {
 			return err
 		}
 	}
@@ -251,19 +253,14 @@ func (t *tx) setLastSeq(ctx context.Context, l *warehouse.Layout, seq int64) err
 
 // refuseUsersColumns fails if a rewrite would lose a column that another client added.
 func (t *tx) refuseUsersColumns(ctx context.Context, l *warehouse.Layout) error {
-	known := names(l.Stored())
 	for _, table := range []string{l.History, l.Current} {
-		foreign := ""
-		err := t.conn.Each(ctx, "SELECT name FROM pragma_table_xinfo(?)", func(row *sqlitelib.Stmt) {
-			if name := row.Text(0); !slices.Contains(known, name) {
-				foreign = name
-			}
-		}, record.TextValue(table))
+		var has []string
+		err := t.conn.Each(ctx, "SELECT name FROM pragma_table_xinfo(?)", func(row *sqlitelib.Stmt) { has = append(has, row.Text(0)) }, record.TextValue(table))
+		if err == nil {
+			err = sqltext.CheckColumns(l, table, has)
+		}
 		if err != nil {
 			return err
-		}
-		if foreign != "" {
-			return fmt.Errorf("%s must be rewritten, which would lose the column %q that another program added; move that to a table of its own", table, foreign)
 		}
 	}
 	return nil

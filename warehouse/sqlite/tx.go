@@ -9,6 +9,7 @@ import (
 	"github.com/garner/garner/internal/sqlconn/sqlitelib"
 	"github.com/garner/garner/record"
 	"github.com/garner/garner/warehouse"
+	"github.com/garner/garner/warehouse/internal/sqltext"
 )
 
 // tx is a session that writes. Triggers are off, but for a table that has users' own.
@@ -16,9 +17,9 @@ type tx struct {
 	session
 	// draft is nil unless the transaction creates the database.
 	draft *draft
-	// claimed holds, by Layout.ID, whether users have triggers on the table.
-	claimed map[int64]bool
-	// usersTriggers is set if they have on any.
+	// claimed holds the IDs of the layouts that have been claimed or created.
+	claimed []int64
+	// usersTriggers is set if users have triggers on any of those.
 	usersTriggers bool
 	scrub         bool
 }
@@ -62,12 +63,8 @@ func (t *tx) CreatePlain(ctx context.Context, table string, columns []warehouse.
 }
 
 func (t *tx) Insert(ctx context.Context, table string, rows *record.Batch) error {
-	columns := make([]string, len(rows.Schema.Fields))
-	for i, field := range rows.Schema.Fields {
-		columns[i] = field.Name
-	}
 	return t.do(ctx, func() error {
-		return t.insert(table, columns, rows.Len(), func(stmt *sqlitelib.Stmt, first, i int) {
+		return t.insert(table, sqltext.FieldNames(rows), rows.Len(), 1, func(stmt *sqlitelib.Stmt, first, i int) {
 			stmt.BindRow(first, rows.Row(i))
 		})
 	})
@@ -82,13 +79,23 @@ func (t *tx) Storable(v record.Value, _ bool) error {
 
 func (t *tx) Scrub(ctx context.Context) error {
 	t.scrub = true
-	// This erases the rows themselves with the commit, whatever becomes of the VACUUM after it.
-	return t.do(ctx, func() error { return t.conn.Exec(ctx, "PRAGMA secure_delete = ON") })
+	// ANALYZE keeps samples of keys here.
+	const samples = "sqlite_stat4"
+	return t.do(ctx, func() error {
+		// This erases the rows themselves with the commit, whatever becomes of the VACUUM after it.
+		if err := t.conn.Exec(ctx, "PRAGMA secure_delete = ON"); err != nil {
+			return err
+		}
+		if n, err := t.conn.Int(ctx, "SELECT count(*) FROM sqlite_schema WHERE name = ?", record.TextValue(samples)); err != nil || n == 0 {
+			return err
+		}
+		return t.conn.Exec(ctx, "DELETE FROM "+samples)
+	})
 }
 
 func (t *tx) Commit(ctx context.Context) error {
 	err := t.do(ctx, func() error {
-		for id := range t.claimed {
+		for _, id := range t.claimed {
 			if _, err := t.takeMark(ctx, id); err != nil {
 				return err
 			}

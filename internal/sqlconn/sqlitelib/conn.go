@@ -5,7 +5,6 @@ package sqlitelib
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/url"
 	"path/filepath"
 	"strings"
@@ -27,6 +26,8 @@ const (
 	Existing Mode = iota
 	// Create is as Existing, but makes the file if there is none.
 	Create
+	// Bulk is as Existing, and quicker for large transactions in WAL mode. It needs synchronous to stay FULL.
+	Bulk
 	// Frozen reads a file that nobody changes. It takes no locks, and so needs no files beside it.
 	Frozen
 )
@@ -60,8 +61,10 @@ func Open(path string, mode Mode) (*Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	flags := int32(lib.SQLITE_OPEN_READWRITE)
+	flags, vfs := int32(lib.SQLITE_OPEN_READWRITE), uintptr(0)
 	switch mode {
+	case Bulk:
+		vfs = bulkVFS()
 	case Create:
 		flags |= lib.SQLITE_OPEN_CREATE
 	case Frozen:
@@ -73,7 +76,7 @@ func Open(path string, mode Mode) (*Conn, error) {
 	c.shared = allocate[sharedState](c.tls)
 	cName := cString(c.tls, name)
 	defer libc.Xfree(c.tls, cName)
-	code := lib.Xsqlite3_open_v2(c.tls, cName, c.shared, flags|lib.SQLITE_OPEN_NOMUTEX|lib.SQLITE_OPEN_EXRESCODE, 0)
+	code := lib.Xsqlite3_open_v2(c.tls, cName, c.shared, flags|lib.SQLITE_OPEN_NOMUTEX|lib.SQLITE_OPEN_EXRESCODE, vfs)
 	c.db = c.state().out[0]
 	if err := c.check(code); err != nil {
 		return nil, errors.Join(err, c.Close())
@@ -237,6 +240,3 @@ func (c *Conn) CopyToEmpty(ctx context.Context, to *Conn, empty func() bool) (co
 	})
 	return copied, err
 }
-
-// Quote gives a name as SQL spells it.
-func Quote(name string) string { return fmt.Sprintf(`"%s"`, strings.ReplaceAll(name, `"`, `""`)) }

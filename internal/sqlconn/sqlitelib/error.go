@@ -38,7 +38,7 @@ func (c *Conn) check(code int32) error {
 	case lib.SQLITE_FULL:
 		return DiskFull(c.path)
 	case lib.SQLITE_NOTADB:
-		return fmt.Errorf("%s is not a SQLite database; name another file", c.path)
+		return NotADatabase(c.path)
 	case lib.SQLITE_CORRUPT:
 		return fmt.Errorf("%s is damaged (%s); restore it from a backup", c.path, detail)
 	case lib.SQLITE_IOERR:
@@ -50,6 +50,11 @@ func (c *Conn) check(code int32) error {
 // DiskFull gives the error for a database that cannot grow.
 func DiskFull(path string) error {
 	return fmt.Errorf("%s cannot grow: the disk is full; free some space and try again", path)
+}
+
+// NotADatabase gives the error for a file of another kind.
+func NotADatabase(path string) error {
+	return fmt.Errorf("%s is not a SQLite database; name another file", path)
 }
 
 // Rename makes errors call the database by another path.

@@ -28,7 +28,9 @@ func (c *Conn) PrepareQuery(sql string, args ...record.Value) (*Stmt, error) {
 		return nil, err
 	}
 	s.guarded = true
-	if lib.Xsqlite3_stmt_readonly(c.tls, s.handle) == 0 || len(s.Columns()) == 0 {
+	// SQLite counts even asking for the journal mode as a write; authorize has refused setting it.
+	isPragma := strings.HasPrefix(strings.ToLower(strings.TrimSpace(sql)), "pragma")
+	if lib.Xsqlite3_stmt_readonly(c.tls, s.handle) == 0 && !isPragma || len(s.Columns()) == 0 {
 		s.Close()
 		return nil, errNotAQuery
 	}

@@ -67,3 +67,6 @@ func (b *buffer) free(tls *libc.TLS) {
 
 // funcPointer gives a function, which must not be a closure, as the translated C code calls it.
 func funcPointer[F any](f F) uintptr { return *(*uintptr)(unsafe.Pointer(&f)) }
+
+// funcAt is the reverse of funcPointer.
+func funcAt[F any](pointer uintptr) F { return *(*F)(unsafe.Pointer(&pointer)) }

@@ -83,7 +83,7 @@ func (r *Rows) fill(b *record.Batch) (err error) {
 
 var errClosed = errors.New("the result has been closed")
 
-// Close implements record.Reader. It may be called twice, and after the connection's Close if it was called before.
+// Close implements record.Reader. A second call does nothing, even after the connection is closed.
 func (r *Rows) Close() error {
 	r.err = errClosed
 	r.stmt.Close()
@@ -146,22 +146,18 @@ func floatAs(b *record.Batch, want record.Kind, f float64) record.Value {
 }
 
 func textAs(b *record.Batch, want record.Kind, text []byte) record.Value {
-	switch want {
-	case record.Date, record.Timestamp, record.Instant:
-		if grown, ok := appendTime(b.Buffer, want, text); ok {
-			return b.Take(want, grown)
-		}
-	case record.JSON:
-		if grown, ok := record.AppendCanonicalJSON(b.Buffer, text); ok {
-			if first := grown[len(b.Buffer)]; first == '[' || first == '{' {
-				return b.Take(want, grown)
-			}
-		}
-	}
 	if !utf8.Valid(text) {
 		return blobAs(b, want, text)
 	}
-	return b.Keep(record.Text, text)
+	v := b.Keep(record.Text, text)
+	switch want {
+	case record.Date, record.Timestamp, record.Instant, record.JSON:
+		reading := record.Reading{Type: want}
+		if typed, ok := reading.Convert(record.Value{Kind: want, Data: v.Data}, b); ok {
+			return typed
+		}
+	}
+	return v
 }
 
 func blobAs(b *record.Batch, want record.Kind, data []byte) record.Value {

@@ -1,0 +1,17 @@
+package sqlitelib
+
+import (
+	"context"
+
+	"golang.org/x/sys/unix"
+)
+
+func readAhead(ctx context.Context, fd int) {
+	// One call reads no more than the device's limit on a request, which is seldom less than this.
+	const step = 512 << 10
+	var info unix.Stat_t
+	err := unix.Fstat(fd, &info)
+	for offset := int64(0); err == nil && offset < info.Size && ctx.Err() == nil; offset += step {
+		err = unix.Fadvise(fd, offset, step, unix.FADV_WILLNEED)
+	}
+}

@@ -1,0 +1,7 @@
+//go:build unix && !linux
+
+package sqlitelib
+
+import "context"
+
+func readAhead(context.Context, int) {}
