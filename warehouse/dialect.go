@@ -121,3 +121,8 @@ type KeyPart struct {
 	Float float64
 	Data  []byte
 }
+
+// NameReserver is a Dialect whose database does not let a column have certain names, even in quotes.
+type NameReserver interface {
+	Reserves(column string) bool
+}

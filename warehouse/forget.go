@@ -1,0 +1,158 @@
+package warehouse
+
+import (
+	"context"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/garner/garner/record"
+)
+
+var forgottenTable = ownTable{"_garner_forgotten", nil, []ColumnType{{"table_id", record.Int}, {"key_hash", record.Text}}}
+
+// saltedHash stands for a key whose values must not be stored.
+func (t *table) saltedHash(key []record.Value) string {
+	mac := hmac.New(sha256.New, []byte(t.Salt))
+	for _, v := range key {
+		mac.Write(appendSized(nil, v.Data))
+	}
+	return hex.EncodeToString(mac.Sum(nil))
+}
+
+// forgottenKeys gives the salted hashes of the keys that loads skip.
+func (t *table) forgottenKeys(ctx context.Context, s Session) (map[string]bool, error) {
+	if t.Forgotten == 0 {
+		return nil, nil
+	}
+	hashes := map[string]bool{}
+	sql := `SELECT "key_hash" FROM ` + s.Name(forgottenTable.name) + ` WHERE "table_id" = ?`
+	return hashes, eachRow(ctx, s, sql, []record.Kind{record.Text}, ints(t.ID), func(row []record.Value) error {
+		hashes[row[0].String()] = true
+		return nil
+	})
+}
+
+// isForgotten also knows a key by the spelling that it had before its column turned to text.
+func (c *comparison) isForgotten(row []record.Value) bool {
+	if len(c.forgotten) == 0 {
+		return false
+	}
+	t := c.table
+	key := t.keyOf(nil, row)
+	if c.forgotten[t.saltedHash(key)] {
+		return true
+	}
+	for i, at := range t.Key {
+		key[i] = t.Columns[at].respell(key[i], &c.scratch)
+	}
+	return c.forgotten[t.saltedHash(key)]
+}
+
+// changeKey runs change on one key of a table, in a transaction that is not counted as a run.
+func (w *Warehouse) changeKey(ctx context.Context, name string, key []string, change func(*entry, []record.Value) error) error {
+	// Looking first keeps a mistyped path from creating a database.
+	if _, err := w.Table(ctx, name); err != nil {
+		return err
+	}
+	return w.write(ctx, false, func(r *run) error {
+		t, err := r.catalog.require(name)
+		if err != nil {
+			return err
+		}
+		e, err := r.enter(ctx, t)
+		if err != nil {
+			return err
+		}
+		values, err := t.parseKey(key)
+		if err != nil {
+			return err
+		}
+		if err := change(e, values); err != nil {
+			return err
+		}
+		return r.catalog.save(ctx, r.tx, t)
+	})
+}
+
+// Forget erases a key from a table, its history and its rejects, and gives how many versions it
+// had. Only a salted hash is kept, by which later loads skip the key until Allow is called.
+func (w *Warehouse) Forget(ctx context.Context, name string, key []string) (versions int64, err error) {
+	err = w.changeKey(ctx, name, key, func(e *entry, key []record.Value) (err error) {
+		if err := e.tx.Scrub(ctx); err != nil {
+			return err
+		}
+		if versions, err = e.eraseVersions(ctx, key); err != nil {
+			return err
+		}
+		if err := e.eraseRejects(ctx, key); err != nil {
+			return err
+		}
+		t := e.table
+		if forgotten, err := t.forgottenKeys(ctx, e.tx); err != nil || forgotten[t.saltedHash(key)] {
+			return err
+		}
+		t.Forgotten++
+		return forgottenTable.insert(ctx, e.tx, []record.Value{record.IntValue(t.ID), record.TextValue(t.saltedHash(key))})
+	})
+	return versions, err
+}
+
+func (e *entry) eraseVersions(ctx context.Context, key []record.Value) (int64, error) {
+	t, where := e.table, " WHERE "+equalAll(e.table.keyNames())
+	versions, err := e.tx.Exec(ctx, "DELETE FROM "+e.tx.Name(t.History)+where, key...)
+	if err != nil {
+		return 0, err
+	}
+	rows, err := e.tx.Exec(ctx, "DELETE FROM "+e.tx.Name(t.Current)+where, key...)
+	if err != nil {
+		return 0, err
+	}
+	t.Versions, t.Rows = t.Versions-versions, t.Rows-rows
+	return versions, e.dropDigest(ctx)
+}
+
+// eraseRejects removes the rejects with this key, and those with no readable key that hold each of its values as a word.
+func (e *entry) eraseRejects(ctx context.Context, key []record.Value) error {
+	t := e.table
+	hash, words := t.saltedHash(key), make([]*regexp.Regexp, len(key))
+	for i, v := range key {
+		var err error
+		if words[i], err = regexp.Compile(`(^|[^\pL\pN])` + regexp.QuoteMeta(readable(v.String()).String()) + `($|[^\pL\pN])`); err != nil {
+			return err
+		}
+	}
+	var ids []int64
+	sql := `SELECT "id", "key_hash", "raw" FROM ` + e.tx.Name(rejectsTable.name) + ` WHERE "table_id" = ?`
+	err := eachRow(ctx, e.tx, sql, []record.Kind{record.Int, record.Text, record.Text}, ints(t.ID), func(row []record.Value) error {
+		lacks := func(word *regexp.Regexp) bool { return !word.Match(row[2].Data) }
+		if row[1].String() == hash || (row[1].IsNull() && !slices.ContainsFunc(words, lacks)) {
+			ids = append(ids, row[0].Int())
+		}
+		return nil
+	})
+	for _, id := range ids {
+		if err == nil {
+			_, err = rejectsTable.remove(ctx, e.tx, `"id" = ?`, record.IntValue(id))
+		}
+	}
+	return err
+}
+
+// Allow lifts a Forget, so that later loads take the key again.
+func (w *Warehouse) Allow(ctx context.Context, name string, key []string) error {
+	return w.changeKey(ctx, name, key, func(e *entry, values []record.Value) error {
+		t := e.table
+		lifted, err := forgottenTable.remove(ctx, e.tx, `"table_id" = ? AND "key_hash" = ?`,
+			record.IntValue(t.ID), record.TextValue(t.saltedHash(values)))
+		if err == nil && lifted == 0 {
+			return fmt.Errorf("the key %s of %s has not been forgotten", strings.Join(key, ","), t.Name)
+		}
+		t.Forgotten -= lifted
+		return err
+	})
+}

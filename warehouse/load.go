@@ -1,0 +1,175 @@
+package warehouse
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/garner/garner/record"
+)
+
+// Load applies the records of the sources to a table, in one transaction. Several sources are
+// applied in turn, so that a later one's row supersedes an earlier one's; a snapshot reads them as one.
+//
+// A fault in an input is a *record.Error, and a wrong option a *UsageError. On any error nothing has changed.
+func (w *Warehouse) Load(ctx context.Context, options LoadOptions, sources ...record.Source) (*Result, error) {
+	rules, err := options.parse()
+	if err != nil {
+		return nil, err
+	}
+	if len(sources) == 0 {
+		return nil, usagef("there is nothing to load")
+	}
+	var result *Result
+	err = w.write(ctx, options.DryRun, func(r *run) (err error) {
+		result, err = r.load(ctx, rules, sources)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	if options.DryRun {
+		result.Run = 0
+	}
+	return result, nil
+}
+
+// load is the work of one run on one table.
+type load struct {
+	*entry
+	*rules
+	// exists says that the table is in the database by now, and before is its shape at the start.
+	exists bool
+	before shape
+
+	parts []*part
+	// plan is nil when something has been learned that may change it.
+	plan *plan
+	// textColumns says why columns must be text although each new value fits a narrower type, and
+	// whyText why any is that looks typed.
+	textColumns, whyText map[string]string
+	vetted               map[string]bool
+
+	rejects []reject
+	cursors []cursor
+	tally   tally
+}
+
+// tally counts what the summary mentions beside the changes.
+type tally struct{ collapsed, superseded, forgotten, late int64 }
+
+func (r *run) load(ctx context.Context, rules *rules, sources []record.Source) (*Result, error) {
+	l := &load{rules: rules, textColumns: map[string]string{}, whyText: map[string]string{}, vetted: map[string]bool{}}
+	if err := l.open(ctx, r); err != nil {
+		return nil, err
+	}
+	if err := l.chooseParts(ctx, sources); err != nil {
+		return nil, err
+	}
+	if len(l.parts) > 1 {
+		if err := l.survey(ctx); err != nil {
+			return nil, err
+		}
+	}
+	together := 1
+	if l.Snapshot {
+		together = len(l.parts)
+	}
+	for parts := range slices.Chunk(l.parts, together) {
+		if err := l.apply(ctx, parts); err != nil {
+			return nil, err
+		}
+	}
+	return &l.Result, l.close(ctx)
+}
+
+func (l *load) open(ctx context.Context, r *run) (err error) {
+	t := r.catalog.find(l.LoadOptions.Table)
+	if l.exists = t != nil; l.exists {
+		l.entry, err = r.enter(ctx, t)
+	} else if t, err = newTable(l.LoadOptions); err == nil {
+		l.entry, err = r.newEntry(t), r.catalog.reserve(ctx, r.tx, t)
+	}
+	if err != nil {
+		return err
+	}
+	l.pipeline, l.Created, l.before = l.Pipeline, !l.exists, t.clone()
+	if l.At.IsZero() {
+		return nil
+	}
+	l.validFrom = l.At.UnixMicro()
+	if t.Versions > 0 && l.validFrom < t.Newest {
+		return fmt.Errorf("--at %s is earlier than the newest version in %s, which is from %s: a file's rows say nothing of "+
+			"what was true between; load dated files oldest first, or use --time-column",
+			describeTime(l.validFrom), t.Name, describeTime(t.Newest))
+	}
+	return nil
+}
+
+func (l *load) close(ctx context.Context) error {
+	l.summarise()
+	if err := l.saveRejects(ctx); err != nil {
+		return err
+	}
+	if err := l.saveCursors(ctx); err != nil {
+		return err
+	}
+	if err := l.finish(ctx); err != nil || l.OnChange == nil {
+		return err
+	}
+	return l.table.diff(ctx, l.tx, afterSeq(l.afterSeq), now, l.OnChange)
+}
+
+// survey reads several inputs once for their types alone, so that each is read as all of them require.
+func (l *load) survey(ctx context.Context) error {
+	for _, p := range l.parts {
+		s := &scan{load: l, parts: []*part{p}, surveying: true}
+		l.plan = nil
+		if err := s.read(ctx); err != nil && !errors.Is(err, record.ErrReread) {
+			return err
+		}
+	}
+	l.plan = nil
+	return nil
+}
+
+// errAgain ends a try from which something was learned that the next must know from the start.
+var (
+	errAgain            = errors.New("the input must be read again")
+	errRepeatedInBulk   = fmt.Errorf("%w, through the spool", errAgain)
+	errRepeatedInDigest = fmt.Errorf("%w, without the digest", errAgain)
+)
+
+// maxTries is far more than an input needs that stays the same: each try only rules something out.
+const maxTries = 20
+
+// apply loads inputs that count as one. It is optimistic: it takes the types from the first rows
+// and the quickest path that may do, and starts over when the rest of the input proves it wrong.
+func (l *load) apply(ctx context.Context, parts []*part) error {
+	var path shortcuts
+	for range maxTries {
+		s := &scan{load: l, parts: parts, avoid: path}
+		err := s.try(ctx)
+		path.direct = path.direct || errors.Is(err, errRepeatedInBulk)
+		path.digest = path.digest || errors.Is(err, errRepeatedInDigest)
+		if !errors.Is(err, errAgain) && !errors.Is(err, record.ErrReread) {
+			return err
+		}
+	}
+	return fmt.Errorf("%s gives other records each time it is read", parts[0].source.Name)
+}
+
+// shortcuts lists the quick paths that have turned out not to work for an input.
+type shortcuts struct {
+	direct bool // writing a new table while reading, which needs distinct keys
+	digest bool // skipping known records unparsed, which needs them not to repeat
+}
+
+func (l *load) progress(stage string) func(done, total int64) {
+	return func(done, total int64) {
+		if l.OnProgress != nil {
+			l.OnProgress(stage, done, total)
+		}
+	}
+}

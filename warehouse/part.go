@@ -1,0 +1,268 @@
+package warehouse
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/garner/garner/record"
+)
+
+// part is one source of a load, and what has been learned of it.
+type part struct {
+	source record.Source
+	// schema is the first that the source gave, and is nil until it has been sampled.
+	schema *record.Schema
+	// sampledRows is how many rows the sample had, and unique the ID of a field that differed in all of them.
+	sampledRows int
+	unique      string
+	// fields is in order of first appearance.
+	fields []*field
+	notes  []string
+}
+
+// field is one field of a part.
+type field struct {
+	record.Field
+	id       string
+	position int // in the header, from 1
+	// expected marks a column of the table that these documents may bring, but have not so far.
+	expected bool
+	// filled says that it has had a value other than {}.
+	filled bool
+	// witnesses are the few values that say all that the values seen say about its type.
+	witnesses []witness
+
+	// The plan sets the rest. column is -1 if the field is not stored.
+	column  int
+	verdict record.Verdict
+	guess   record.Guess
+}
+
+type witness struct {
+	value record.Value
+	line  int64
+}
+
+// fieldIDs tells fields apart that have one name: repeated headers, and a.b from b inside a.
+func fieldIDs(schema *record.Schema) []string {
+	ids := make([]string, len(schema.Fields))
+	count := make(map[string]int, len(ids))
+	for i, f := range schema.Fields {
+		id := f.Name
+		if len(f.Path) > 1 {
+			id = strings.Join(f.Path, pathMark)
+		}
+		if count[id]++; count[id] > 1 {
+			id += repeatMark + strconv.Itoa(count[id])
+		}
+		ids[i] = id
+	}
+	return ids
+}
+
+// Control characters, which no real header has.
+const pathMark, repeatMark = "\x1e", "\x1f"
+
+func fills(v record.Value) bool { return v.Kind != record.JSON || string(v.Data) != "{}" }
+
+// sample takes the first rows of the source as the witnesses of its fields.
+func (p *part) sample(b *record.Batch, r *rules) {
+	p.schema, p.sampledRows = cmp.Or(b.Schema, &record.Schema{Documents: true}), b.Len()
+	for i, id := range fieldIDs(p.schema) {
+		f := &field{Field: p.schema.Fields[i], id: id, position: i + 1, witnesses: make([]witness, 0, b.Len())}
+		for row := range b.Len() {
+			if v := b.Row(row)[i]; !r.isNull(v) {
+				f.filled = f.filled || fills(v)
+				f.witnesses = append(f.witnesses, witness{v, b.Lines[row]})
+			}
+		}
+		if p.unique == "" && b.Len() > 1 && len(f.witnesses) == b.Len() && allDiffer(f.witnesses) {
+			p.unique = id
+		}
+		p.fields = append(p.fields, f)
+	}
+}
+
+func allDiffer(witnesses []witness) bool {
+	met := make(map[string]bool, len(witnesses))
+	for _, w := range witnesses {
+		if met[string(w.value.Data)] {
+			return false
+		}
+		met[string(w.value.Data)] = true
+	}
+	return true
+}
+
+// observe gives the guess that follows from the prior and the witnesses.
+func (f *field) observe(prior record.Prior, scratch *record.Batch) record.Guess {
+	guess := record.NewGuess(prior)
+	for _, w := range f.witnesses {
+		guess.Observe(w.value, w.line, scratch)
+	}
+	return guess
+}
+
+// keptWitnesses is how many of a sample's values are kept although they tell nothing new, to explain a verdict by.
+const keptWitnesses = 20
+
+// condense drops the sample's witnesses that add nothing, and copies the others out of its batch.
+func (f *field) condense(scratch *record.Batch) {
+	guess := record.NewGuess(f.guess.Prior())
+	var kept []witness
+	for i, w := range f.witnesses {
+		if guess.Observe(w.value, w.line, scratch) || i < keptWitnesses {
+			kept = append(kept, witness{w.value.Clone(), w.line})
+		}
+	}
+	f.witnesses = kept
+}
+
+// baseName is the column name for a field, before any number is added to make it unique.
+func (f *field) baseName() string {
+	return cmp.Or(record.SnakeCase(f.Name), fmt.Sprintf("column_%d", f.position))
+}
+
+// numbered gives the nth name for a base, cut to the length that every database takes.
+func numbered(base string, n int) string {
+	suffix := ""
+	if n > 1 {
+		suffix = "_" + strconv.Itoa(n)
+	}
+	if end := maxNameBytes - len(suffix); len(base) > end {
+		for !utf8.RuneStart(base[end]) {
+			end--
+		}
+		base = strings.TrimSuffix(base[:end], "_")
+	}
+	return base + suffix
+}
+
+// assigner finds the column of each field of one part.
+type assigner struct {
+	*load
+	shape    *shape
+	byName   map[string]int
+	bySource map[string]int
+	taken    map[int]bool
+}
+
+// assign sets the column of each of a part's fields, and adds to the shape those that are new.
+func (l *load) assign(s *shape, p *part) error {
+	p.fields = slices.DeleteFunc(p.fields, func(f *field) bool { return f.expected })
+	a := assigner{load: l, shape: s, byName: map[string]int{}, bySource: map[string]int{}, taken: map[int]bool{}}
+	for i, c := range s.Columns {
+		if !c.own() {
+			a.byName[c.Name], a.bySource[c.Source] = i, i
+		}
+	}
+	exact := a.bySource
+	if a.namesAllColumns(p) {
+		exact = a.byName
+	}
+	for _, f := range p.fields {
+		f.column = -1
+		if at, found := exact[f.id]; found && f.id != "" {
+			f.column, a.taken[at] = at, true
+		}
+	}
+	parents := parentsOf(s, p)
+	for _, f := range p.fields {
+		if f.column < 0 {
+			// A blank header over nothing is a stray separator, and a null where others have an object is no column.
+			needless := !f.filled && (strings.TrimSpace(f.Name) == "" || parents[f.id])
+			if err := a.assignByName(f, p, needless); err != nil {
+				return err
+			}
+		}
+	}
+	if p.schema.Documents {
+		a.expectOthers(p)
+	}
+	return nil
+}
+
+// namesAllColumns recognises an export, in which "note" means the column note even if the header
+// "note" once made the column note_2.
+func (a *assigner) namesAllColumns(p *part) bool {
+	named := 0
+	for _, f := range p.fields {
+		if _, found := a.byName[f.id]; found {
+			named++
+		}
+	}
+	return named == len(a.byName)
+}
+
+func parentsOf(s *shape, p *part) map[string]bool {
+	parents := map[string]bool{}
+	add := func(id string) {
+		for end := strings.LastIndex(id, pathMark); end >= 0; end = strings.LastIndex(id, pathMark) {
+			id = id[:end]
+			parents[id] = true
+		}
+	}
+	for _, c := range s.Columns {
+		add(c.Source)
+	}
+	for _, f := range p.fields {
+		add(f.id)
+	}
+	return parents
+}
+
+func (a *assigner) assignByName(f *field, p *part, needless bool) error {
+	base := f.baseName()
+	for n := 1; ; n++ {
+		name := a.columnName(numbered(base, n))
+		at, found := a.byName[name]
+		switch {
+		case found && (a.taken[at] || (n > 1 && record.SnakeCase(a.shape.Columns[at].Header) != base)):
+			continue
+		case needless, !found && !a.Created && a.OnNewColumn == "ignore":
+			return nil
+		case !found && !a.Created && a.OnNewColumn == "fail":
+			return &record.Error{
+				Source: p.source.Name, Column: f.Name, Reason: "the table " + a.table.Name + " has no such column",
+				Hint: "--on-new-column add or ignore lets it pass",
+			}
+		case !found:
+			if len(a.byName) == record.MaxColumns {
+				return &record.Error{
+					Source: p.source.Name, Column: f.Name,
+					Reason: fmt.Sprintf("a table has at most %d columns", record.MaxColumns), Hint: "load the rest into another table",
+				}
+			}
+			at = len(a.shape.Columns)
+			a.shape.Columns = append(a.shape.Columns, column{Name: name, Header: f.Name, Source: f.id})
+			a.byName[name] = at
+		}
+		f.column, a.taken[at] = at, true
+		return nil
+	}
+}
+
+// columnName adds an underscore to a name that the database keeps for itself.
+func (l *load) columnName(name string) string {
+	if namer, ok := l.warehouse.dialect.(NameReserver); ok && namer.Reserves(name) {
+		return name + "_"
+	}
+	return name
+}
+
+// expectOthers prepares for the table's other fields, so that a rare one does not make the load start over.
+func (a *assigner) expectOthers(p *part) {
+	ids := map[string]bool{}
+	for _, f := range p.fields {
+		ids[f.id] = true
+	}
+	for at, c := range a.shape.Columns {
+		if !a.taken[at] && !c.own() && !ids[c.Source] {
+			p.fields = append(p.fields, &field{Field: record.Field{Name: c.Header}, id: c.Source, expected: true, column: at})
+		}
+	}
+}

@@ -1,0 +1,149 @@
+package warehouse
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/garner/garner/record"
+)
+
+// runsTable has a row for each table that a run wrote to, or found nothing to change in.
+var runsTable = ownTable{"_garner_runs", []string{"run", "table_id"}, []ColumnType{
+	{"run", record.Int}, {"table_id", record.Int}, {"table_name", record.Text}, {"started_at", record.Instant},
+	{"pipeline", record.Text}, {"source", record.Text}, {"undoes", record.Int},
+	{"inserted", record.Int}, {"updated", record.Int}, {"deleted", record.Int}, {"unchanged", record.Int},
+	{"rejected", record.Int}, {"valid_from", record.Int}, {"after_seq", record.Int}, {"last_seq", record.Int},
+}}
+
+// run is one write transaction.
+type run struct {
+	tx        Tx
+	warehouse *Warehouse
+	catalog   *catalog
+	number    int64
+	started   time.Time
+}
+
+// write runs change in a transaction, and commits unless it fails or this is a dry run.
+func (w *Warehouse) write(ctx context.Context, dry bool, change func(*run) error) (err error) {
+	tx, err := w.dialect.Write(ctx)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, tx.Close()) }()
+	r := &run{tx: tx, warehouse: w, started: time.Now().Truncate(time.Microsecond)}
+	if r.catalog, err = readCatalog(ctx, tx); err != nil {
+		return err
+	}
+	if !r.catalog.exists {
+		if err := r.catalog.create(ctx, tx); err != nil {
+			return err
+		}
+	}
+	if r.number, err = lastRun(ctx, tx); err != nil {
+		return err
+	}
+	r.number++
+	if err := change(r); err != nil || dry {
+		return err
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	// A commit that has begun is seen through, so that the caller learns which state holds.
+	return tx.Commit(context.WithoutCancel(ctx))
+}
+
+func lastRun(ctx context.Context, s Session) (int64, error) {
+	return queryInt(ctx, s, `SELECT max("run") FROM `+s.Name(runsTable.name))
+}
+
+// requireRun checks that a run number that a user gave exists.
+func requireRun(ctx context.Context, s Session, c *catalog, number int64) (err error) {
+	var last int64
+	if c.exists {
+		if last, err = lastRun(ctx, s); err != nil {
+			return err
+		}
+	}
+	if number < 1 || number > last {
+		return fmt.Errorf("there is no run %d: the warehouse has had %s, which `garner runs` lists", number, plural(last, "run"))
+	}
+	return nil
+}
+
+// entry is what a run does to one table.
+type entry struct {
+	*run
+	Result
+	table     *table
+	pipeline  string
+	source    string
+	undoes    int64
+	validFrom int64 // of the run's versions that carry no time of their own
+	afterSeq  int64 // the table's LastSeq before the run
+}
+
+// enter starts work on a table that exists.
+func (r *run) enter(ctx context.Context, t *table) (*entry, error) {
+	e := r.newEntry(t)
+	if err := e.claim(ctx); err != nil {
+		return nil, err
+	}
+	// Claiming may have waited for other clients, whose versions must not be newer than this run's.
+	e.afterSeq, e.validFrom = t.LastSeq, max(time.Now().UnixMicro(), t.Newest)
+	return e, nil
+}
+
+func (r *run) newEntry(t *table) *entry {
+	return &entry{run: r, table: t, validFrom: r.started.UnixMicro(), Result: Result{Run: r.number}}
+}
+
+func (e *entry) notef(format string, args ...any) {
+	e.Notes = append(e.Notes, fmt.Sprintf(format, args...))
+}
+
+func (e *entry) count(op Op) {
+	switch op {
+	case Insert:
+		e.Inserted++
+	case Update:
+		e.Updated++
+	case Delete:
+		e.Deleted++
+	}
+}
+
+// finish saves the table's catalog entry and the run's record.
+func (e *entry) finish(ctx context.Context) error {
+	t := e.table
+	e.Table = t.public()
+	if err := e.catalog.save(ctx, e.tx, t); err != nil {
+		return err
+	}
+	row := append(ints(e.number, t.ID),
+		record.TextValue(t.Name),
+		record.Value{Kind: record.Instant, Data: record.AppendTime(nil, record.Instant, e.started)},
+		readable(e.pipeline), readable(e.source), optionalInt(e.undoes))
+	row = append(row, ints(e.Inserted, e.Updated, e.Deleted, e.Unchanged, e.Rejected, e.validFrom, e.afterSeq, t.LastSeq)...)
+	return runsTable.insert(ctx, e.tx, row)
+}
+
+// Runs lists the runs that committed, oldest first, with a row for each table of each.
+func (w *Warehouse) Runs(ctx context.Context) (record.Reader, error) {
+	columns := []ColumnType{
+		{"run", record.Int}, {"table", record.Text}, {"started_at", record.Instant},
+		{"inserted", record.Int}, {"updated", record.Int}, {"deleted", record.Int}, {"unchanged", record.Int},
+		{"rejected", record.Int}, {"pipeline", record.Text}, {"source", record.Text},
+	}
+	return w.stream(ctx, func(v *view) (record.Reader, error) {
+		if !v.catalog.exists {
+			return &noRows{schemaOf(columns)}, nil
+		}
+		sql := `SELECT "run", "table_name", "started_at", "inserted", "updated", "deleted", "unchanged", "rejected", ` +
+			`NULLIF("pipeline", ''), "source" FROM ` + v.Name(runsTable.name) + ` ORDER BY "run", "table_id"`
+		return queryColumns(ctx, v, sql, columns)
+	})
+}

@@ -1,0 +1,304 @@
+package warehouse
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/garner/garner/record"
+)
+
+// scan is one try at inputs that count as one: it reads them under the plan, and then stores them.
+type scan struct {
+	*load
+	parts []*part
+	avoid shortcuts
+	// surveying is set where rows are only checked against the plan.
+	surveying bool
+
+	// Rows go straight into a new table if bulk is set, and into the spool otherwise.
+	bulk  Bulk
+	spool spool
+	// signature is what the digest would know these records by, and is empty if it cannot.
+	signature string
+	census    *census
+	// skipping says that records in the census's digest are passed over unparsed.
+	skipping bool
+
+	// broken is set once a value has not fitted the plan. From then on rows are only checked.
+	broken atomic.Bool
+	// Workers add to the rest in their turns.
+	index   keyIndex
+	rejects []reject
+	parsed  int64
+	skipped int64
+	rawSum  uint64
+	// respelled holds the positions of key columns that had a value typed other than canonically.
+	respelled []int
+	tally     tally
+}
+
+// try reads and stores the inputs, or gives errAgain with nothing stored.
+func (s *scan) try(ctx context.Context) error {
+	defer s.spool.close()
+	err := s.read(ctx)
+	if err == nil {
+		s.index.sort()
+		err = s.settleRepeats()
+	}
+	if s.bulk != nil && (errors.Is(err, errAgain) || errors.Is(err, record.ErrReread)) {
+		if abortErr := s.bulk.Abort(ctx); abortErr != nil {
+			return abortErr
+		}
+	}
+	if err != nil {
+		return err
+	}
+	if s.Snapshot && s.parsed+s.skipped == 0 && (!s.deleteShare || s.deleteLimit < 100) {
+		return &record.Error{
+			Source: s.parts[0].source.Name, Reason: "the input is empty of rows, and as a snapshot would delete them all",
+			Hint: "--max-delete 100% allows that",
+		}
+	}
+	if err := s.store(ctx); err != nil {
+		return err
+	}
+	s.load.rejects = append(s.load.rejects, s.rejects...)
+	s.load.tally.add(s.tally)
+	return nil
+}
+
+func (t *tally) add(more tally) {
+	t.collapsed += more.collapsed
+	t.superseded += more.superseded
+	t.forgotten += more.forgotten
+	t.late += more.late
+}
+
+// read takes every record through the plan, and gives errAgain if the plan has to change.
+func (s *scan) read(ctx context.Context) error {
+	learned := false
+	for i, p := range s.parts {
+		f, err := openFeed(ctx, p.source)
+		if err != nil {
+			return record.InSource(p.source.Name, err)
+		}
+		more, err := s.readPart(ctx, p, f, i == 0)
+		if err = errors.Join(err, record.InSource(p.source.Name, f.Close())); err != nil {
+			return err
+		}
+		learned = learned || more
+	}
+	if s.surveying {
+		return nil
+	}
+	if learned {
+		assumed := s.plan.describeReadings(s.parts)
+		if err := s.settle(ctx, s.load.parts, true); err != nil {
+			return err
+		}
+		if s.broken.Load() || assumed != s.plan.describeReadings(s.parts) {
+			return errAgain
+		}
+	}
+	if fault := s.plan.unsettled; fault != nil {
+		return record.InSource(s.parts[0].source.Name, fault)
+	}
+	return nil
+}
+
+// readPart reports whether it has learned anything that may change the plan.
+func (s *scan) readPart(ctx context.Context, p *part, f *feed, first bool) (learned bool, err error) {
+	if err := s.prepare(ctx, p, f); err != nil {
+		return false, err
+	}
+	group, groupCtx := errgroup.WithContext(ctx)
+	if first && !s.surveying {
+		if err := s.choosePath(ctx, f, group); err != nil {
+			return false, err
+		}
+	}
+	workers := make([]*worker, f.workers())
+	for i := range workers {
+		workers[i] = s.newWorker(p, f)
+	}
+	for _, w := range workers {
+		group.Go(func() error { return w.run(groupCtx) })
+	}
+	if err = group.Wait(); errors.Is(err, record.ErrReread) {
+		p.schema, p.fields, s.plan = nil, nil, nil
+	}
+	if err != nil {
+		return false, err
+	}
+	if describer, ok := f.Reader.(record.Describer); ok {
+		p.notes = describer.Notes()
+	}
+	return p.learn(workers), nil
+}
+
+// prepare makes sure that there is a plan, and that it covers the part.
+func (s *scan) prepare(ctx context.Context, p *part, f *feed) error {
+	fresh := p.schema == nil
+	if fresh {
+		p.sample(&f.first.batch, s.rules)
+	}
+	if s.plan != nil && !fresh {
+		return nil
+	}
+	parts := s.parts
+	if !s.surveying {
+		parts = slices.DeleteFunc(slices.Clone(s.load.parts), func(p *part) bool { return p.schema == nil })
+	}
+	if err := s.settle(ctx, parts, !s.surveying); err != nil || !fresh {
+		return err
+	}
+	var scratch record.Batch
+	for _, f := range p.fields {
+		f.condense(&scratch)
+	}
+	return nil
+}
+
+// choosePath decides where rows go, and what is read from the database meanwhile.
+func (s *scan) choosePath(ctx context.Context, f *feed, meanwhile *errgroup.Group) (err error) {
+	s.signature = s.sign(f)
+	if !s.exists {
+		if s.bulkable() && !s.plan.keyless() && !s.avoid.direct {
+			s.bulk, err = s.tx.Create(ctx, s.table.layoutOf(&s.plan.shape))
+		}
+		return err
+	}
+	// A record is seldom under 16 bytes, so a smaller input has few rows beside the table's.
+	large := s.Snapshot || s.parts[0].source.Size >= 16*s.table.Rows
+	if !large || s.retypes() {
+		return nil
+	}
+	if !s.avoid.digest && !s.Append {
+		if s.census, err = s.readDigest(ctx, s.signature); err != nil {
+			return err
+		}
+	}
+	if s.skipping = s.census != nil; !s.skipping && s.plan.timeAt < 0 {
+		meanwhile.Go(func() error { return s.takeCensus(ctx) })
+	}
+	return nil
+}
+
+// takeTurn adds what a worker made of one piece. Turns come in input order.
+func (s *scan) takeTurn(w *worker) error {
+	for _, r := range w.rejects {
+		if err := s.reject(r); err != nil {
+			return err
+		}
+	}
+	s.skipped, s.rawSum = s.skipped+w.skipped, s.rawSum+w.rawSum
+	if b := w.block; b != nil && len(b.notes) > 0 {
+		b.firstSeq = s.parsed + 1
+		s.index.blocks = append(s.index.blocks, b)
+		s.parsed += int64(len(b.notes))
+	}
+	for _, at := range w.respelled {
+		if !slices.Contains(s.respelled, at) {
+			s.respelled = append(s.respelled, at)
+		}
+	}
+	return nil
+}
+
+// reject sets a bad record aside, or fails if there are too many.
+func (s *scan) reject(r reject) error {
+	if s.surveying {
+		return nil
+	}
+	if len(s.load.rejects)+len(s.rejects) < s.MaxRejects {
+		s.rejects = append(s.rejects, r)
+		return nil
+	}
+	fault := r.fault
+	advice := "--max-rejects N sets up to N bad rows aside"
+	if s.MaxRejects > 0 {
+		advice = fmt.Sprintf("that is one more bad row than --max-rejects %d allows", s.MaxRejects)
+	}
+	if fault.Hint != "" {
+		advice = fault.Hint + "; " + advice
+	}
+	fault.Hint = advice
+	return &fault
+}
+
+// feed hands the pieces of one reader to several workers.
+type feed struct {
+	record.Reader
+	splitter record.Splitter // nil if the reader is none
+	// first was read ahead, as the sample.
+	first *piece
+
+	mutex sync.Mutex
+	count int
+	ended bool
+	// lastTurn is closed when the piece last handed out has had its turn.
+	lastTurn chan struct{}
+}
+
+// piece is a chunk, or a batch where the reader cannot be split.
+type piece struct {
+	chunk  record.Chunk
+	batch  record.Batch
+	number int
+	// The piece's turn comes when wait is closed, and ends when it closes done.
+	wait, done chan struct{}
+}
+
+func openFeed(ctx context.Context, source record.Source) (*feed, error) {
+	reader, err := source.Open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	f := &feed{Reader: reader, first: &piece{}, lastTurn: make(chan struct{})}
+	close(f.lastTurn)
+	f.splitter, _ = reader.(record.Splitter)
+	if err = f.fill(f.first); err == nil && f.splitter != nil {
+		err = f.splitter.NewParser().Parse(&f.first.chunk, &f.first.batch, nil)
+	}
+	if f.ended = errors.Is(err, io.EOF); err != nil && !f.ended {
+		return nil, errors.Join(err, reader.Close())
+	}
+	return f, nil
+}
+
+func (f *feed) fill(p *piece) error {
+	if f.splitter != nil {
+		return f.splitter.Cut(&p.chunk)
+	}
+	return f.Read(&p.batch)
+}
+
+// workers leaves out those that the one reader could not keep busy.
+func (*feed) workers() int { return min(runtime.GOMAXPROCS(0), 8) }
+
+// next gives the next piece, in the memory of spare if it can, or nil at the end. A piece that comes with an error still has a turn.
+func (f *feed) next(spare *piece) (*piece, error) {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	if f.ended {
+		return nil, nil
+	}
+	p, err := f.first, error(nil)
+	if f.count > 0 {
+		p, err = spare, f.fill(spare)
+	}
+	if f.ended = err != nil; errors.Is(err, io.EOF) {
+		return nil, nil
+	}
+	p.number, p.wait, p.done = f.count, f.lastTurn, make(chan struct{})
+	f.count, f.lastTurn = f.count+1, p.done
+	return p, err
+}

@@ -1,0 +1,186 @@
+package warehousetest
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/garner/garner/record"
+	"github.com/garner/garner/warehouse"
+)
+
+var snapshot = options{Key: []string{"id"}, Snapshot: true}
+
+var ruleScenarios = []scenario{
+	{"the key is remembered", func(b *bench) {
+		b.load("+1", options{Key: []string{"Shop", "sku"}}, "Shop,SKU,n\na,1,1\n")
+		b.load("~1", options{}, "n,sku,shop\n2,1,a\n")
+		b.load("=1", options{Key: []string{"sku", "shop"}}, "n,sku,shop\n2,1,a\n")
+		b.refuse("shop,sku|--key", options{Key: []string{"n"}}, "n,sku,shop\n2,1,a\n")
+	}},
+	{"a failed first load leaves nothing", func(b *bench) {
+		b.refuse("line 30002|--duplicates", byID, "id,v\n"+numbered(1, 30000, "%d,a")+"7,b\n")
+		b.load("+30000", options{Key: byID.Key, Duplicates: "last"}, "id,v\n"+numbered(1, 30000, "%d,a")+"7,b\n")
+		b.query("SELECT v FROM t WHERE id IN (7, 30000) ORDER BY id", "b", "a")
+	}},
+	{"a repeat of a known record is noticed", func(b *bench) {
+		b.load("+2", snapshot, "id,v\n1,a\n2,b\n")
+		b.refuse("line 4|--duplicates", snapshot, "id,v\n1,a\n2,b\n1,c\n")
+		b.load("=2", snapshot, "id,v\n1,a\n2,b\n1,a\n")
+		b.load("~1 =1", options{Snapshot: true, Duplicates: "first"}, "id,v\n1,c\n2,b\n1,a\n")
+	}},
+	{"rejects", func(b *bench) {
+		b.load("+4", snapshot, "id,v\n1,a\n2,b\n3,c\n4,d\n")
+		const bad = "id,v\n1,a\n2,b,extra\n3,\xfc\n1,z\n"
+		b.refuse("--max-rejects 2", options{Snapshot: true, MaxRejects: 2}, bad)
+		b.load("-1 =1 !3", options{Snapshot: true, MaxRejects: 3}, bad)
+		b.current("1|a", "2|b", "3|c")
+		b.query("SELECT line, raw FROM _garner_rejects ORDER BY line", "3|2,b,extra", `4|3,\xfc`, "5|1,z")
+		b.noted(b.load("=1 !1", options{Snapshot: true, MaxRejects: 1}, "id,v\n1,a\n,b\n"), "nothing was deleted")
+		if got := b.text(b.Warehouse.Rejects(b.Context(), 3)); got != "3|t|1.csv|3|id|the key is empty|,b" {
+			b.Fatalf("the rejects of run 3 are %s", got)
+		}
+	}},
+	{"a snapshot deletes only its own", func(b *bench) {
+		b.load("+20", snapshot, "id,v\n"+numbered(1, 20, "%d,a"))
+		b.load("+30 ~1", options{Pipeline: "other"}, "id,v\n"+numbered(20, 50, "%d,b"))
+		b.refuse("11 of the 19|--max-delete 11", snapshot, "id,v\n"+numbered(1, 8, "%d,a"))
+		b.refuse("--max-delete", options{Snapshot: true, MaxDelete: "0"}, "id,v\n"+numbered(1, 18, "%d,a"))
+		b.load("-11 =8", options{Snapshot: true, MaxDelete: "60%"}, "id,v\n"+numbered(1, 8, "%d,a"))
+		b.refuse("empty", snapshot, "id,v\n")
+		b.load("-8", options{Snapshot: true, MaxDelete: "100%"}, "id,v\n")
+	}},
+	{"absent is not always null", func(b *bench) {
+		b.load("+1", byID, "id,a,b\n1,x,y\n")
+		b.load("=1", byID, "id,a\n1,x\n")
+		b.load("~1", options{Missing: "keep"}, `{"id":1,"a":null}`)
+		b.current("1||y")
+		b.load("~1", byID, `{"id":1,"a":"x"}`)
+		b.current("1|x|")
+		b.load("~1", snapshot, "id,b\n1,z\n")
+		b.current("1||z")
+	}},
+	{"new columns", func(b *bench) {
+		b.load("+1", byID, "id,a\n1,x\n")
+		b.refuse(`"b"|--on-new-column`, options{OnNewColumn: "fail"}, "id,a,b\n1,x,y\n")
+		b.noted(b.load("=1", options{OnNewColumn: "ignore"}, "id,a,b\n1,x,y\n"), "ignored 1 column")
+		b.noted(b.load("~1", byID, "id,a,b\n1,x,y\n"), "added 1 column: b (text)")
+		b.refuse("--duplicates", byID, "id,a,c\n1.5,x,y\n1.5,z,y\n")
+		b.refuse("--max-delete", options{Snapshot: true, MaxDelete: "0"}, "id,a,c\nX,x,y\n")
+	}},
+	{"rows with no key", func(b *bench) {
+		b.noted(b.load("+3", options{}, "n,item\n1,tea\n2,tea\n3,milk\n"), "--key n")
+		b.load("+2", options{}, "n,item\n4,jam\n4,jam\n")
+		b.load("=3", options{}, "item,n\nmilk,3\ntea,1\ntea,2\n")
+		const some = "n,item\n4,jam\n5,oil\n"
+		b.refuse("--snapshot|--append|--key", options{}, some)
+		b.load("+2", options{Append: true}, some)
+		b.load("=2", options{Append: true}, some)
+		b.current("1|tea", "2|tea", "3|milk", "4|jam", "4|jam", "4|jam", "5|oil")
+		b.load("-5 =2", options{Snapshot: true}, some)
+		b.load("+1 =2", options{}, some+"4,jam\n")
+	}},
+	{"an inbox", func(b *bench) {
+		inbox := options{Key: byID.Key, Inbox: true}
+		first, second := "id,v,day\n1,2.50,01/02/2024\n2,3,\n", "id,v,day\n2,none,25/12/2024\n"
+		b.load("+2 ~1", inbox, first, second)
+		b.current("1|2.50|2024-02-01", "2|none|2024-12-25")
+		b.noted(b.load("+1", options{Inbox: true}, first, second, "id,v\n3,x\n"), "skipped 2 files")
+		b.load("~2 =1", options{Inbox: true, Config: "changed"}, first, second)
+		b.load("-1 =2", options{Inbox: true, Snapshot: true}, first, second)
+		b.refuse("2.csv|line 2", inbox, "id,v\n9,x\n", "id,v\n,x\n")
+	}},
+	{"a cursor commits with its rows", func(b *bench) {
+		at := func(position string) options {
+			return options{Table: "t", Key: byID.Key, Pipeline: "p", Cursor: func() string { return position }}
+		}
+		stands := func(o options, want string) {
+			b.Helper()
+			got, err := b.Warehouse.Cursor(b.Context(), o)
+			b.check(err)
+			b.equal("the cursor", got, want)
+		}
+		stands(at(""), "")
+		b.load("+1", at("one"), "id,v\n1,a\n")
+		b.load("+1", at("two"), "id,v\n2,a\n")
+		b.load("+1", at("three"), "id,v\n3,a\n")
+		b.refuse("empty", at("four"), "id,v\n,a\n")
+		stands(at(""), "three")
+		stands(options{Table: "t", Pipeline: "p", Config: "changed"}, "")
+		_, err := b.Warehouse.Undo(b.Context(), 2)
+		b.check(err)
+		stands(at(""), "one")
+	}},
+	{"a dry run changes nothing", func(b *bench) {
+		b.load("+1", options{Key: byID.Key, DryRun: true}, "id,v\n1,1\n")
+		b.equal("the state", b.state(), "no table")
+		b.load("+2", byID, "id,v\n1,1\n2,2\n")
+		before := b.state()
+		var changes []string
+		b.load("+1 ~1 -1", options{Snapshot: true, DryRun: true, OnChange: collect(&changes)}, "id,v,w\n1,x,\n3,3,y\n")
+		b.equal("the changes", strings.Join(changes, "\n"), "update 1|1| 1|x|\ndelete 2|2| \ninsert  3|3|y")
+		b.equal("the state", b.state(), before)
+	}},
+	{"a cancelled load changes nothing", func(b *bench) {
+		b.load("+1", byID, "id,v\n1,a\n")
+		before := b.state()
+		ctx, cancel := context.WithCancel(b.Context())
+		defer cancel()
+		o := options{Table: "t", OnProgress: func(stage string, _, _ int64) {
+			if stage == "writing" {
+				cancel()
+			}
+		}}
+		if _, err := b.Warehouse.Load(ctx, o, source("big.csv", "id,v,w\n"+numbered(1, 9000, "%d,b,c"))); !errors.Is(err, context.Canceled) {
+			b.Fatalf("the error is %v", err)
+		}
+		b.equal("the state", b.state(), before)
+	}},
+	{"loads take turns", func(b *bench) {
+		var group errgroup.Group
+		for range 4 {
+			group.Go(func() error {
+				_, err := b.try(byID, "id,v\n"+numbered(1, 500, "%d,a"))
+				return err
+			})
+		}
+		b.check(group.Wait())
+		b.query("SELECT count(*) FROM t_history", "500")
+		b.query("SELECT max(run), count(*) FROM _garner_runs", "4|4")
+	}},
+	{"others' tables are left alone", func(b *bench) {
+		b.load("+1", options{Key: byID.Key, CurrentName: "current_{table}", HistoryName: "historic_{table}"}, "id,v\n1,a\n")
+		b.load("~1", options{}, "id,v\n1,b\n")
+		b.query("SELECT count(*) FROM current_t UNION ALL SELECT count(*) FROM historic_t", "1", "2")
+		b.check(b.Exec("CREATE TABLE mine_history (x INTEGER)"))
+		b.table = "mine"
+		b.refuse("mine_history|--table", byID, "id,v\n1,a\n")
+	}},
+	{"a newer format is refused", func(b *bench) {
+		b.load("+1", byID, "id,v\n1,a\n")
+		b.check(b.Exec("UPDATE _garner_format SET version = version + 1"))
+		_, err := b.try(byID, "id,v\n1,b\n")
+		b.fails(err, "newer garner")
+		_, err = b.Warehouse.Tables(b.Context())
+		b.fails(err, "newer garner")
+	}},
+	{"a query cannot write", func(b *bench) {
+		b.load("+1", byID, "id,v\n1,a\n")
+		for _, sql := range []string{"DELETE FROM t", "SELECT 1; DELETE FROM t", "DROP TABLE t"} {
+			if reader, err := b.Warehouse.Query(b.Context(), sql); err == nil {
+				b.fails(record.EachRow(reader, func([]record.Value) error { return nil }), "")
+			}
+		}
+		b.current("1|a")
+	}},
+}
+
+// collect gives a visitor that adds a line for each change.
+func collect(lines *[]string) func(warehouse.Change) error {
+	return func(c warehouse.Change) error {
+		*lines = append(*lines, string(c.Op)+" "+lineOf(c.Old)+" "+lineOf(c.New))
+		return nil
+	}
+}
