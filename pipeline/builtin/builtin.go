@@ -1,0 +1,32 @@
+// Package builtin lists the formats and databases that come with garner. Importing it links them all.
+package builtin
+
+import (
+	"github.com/garner/garner/connector/file"
+	"github.com/garner/garner/format/csv"
+	"github.com/garner/garner/format/json"
+	"github.com/garner/garner/format/xlsx"
+	"github.com/garner/garner/pipeline"
+	"github.com/garner/garner/warehouse/mysql"
+	"github.com/garner/garner/warehouse/postgres"
+	"github.com/garner/garner/warehouse/sqlite"
+)
+
+// Registry gives a new registry that holds all of them. The caller may add to it.
+func Registry() *pipeline.Registry {
+	return &pipeline.Registry{
+		Formats: file.Formats{
+			csv.Format,
+			csv.TSV,
+			json.Format,
+			json.Lines,
+			xlsx.Format,
+		},
+		Dialects: map[string]pipeline.OpenFunc{
+			"":           sqlite.Open,
+			"postgres":   postgres.Open,
+			"postgresql": postgres.Open,
+			"mysql":      mysql.Open,
+		},
+	}
+}

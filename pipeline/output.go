@@ -1,0 +1,123 @@
+package pipeline
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+
+	"github.com/garner/garner/connector/file"
+	"github.com/garner/garner/format"
+	"github.com/garner/garner/record"
+)
+
+// Output says where records are written, and how.
+type Output struct {
+	// Path is a file, which is replaced atomically. If it is empty or "-", the records go to Stream.
+	Path   string
+	Stream io.Writer
+	// Format defaults to that of Path's extension, and else to the registry's first.
+	Format  string
+	Options format.WriteOptions
+}
+
+// IsStream reports whether the records go to Stream.
+func (o Output) IsStream() bool { return o.Path == "" || o.Path == file.Stdin }
+
+// Written says what went to an Output.
+type Written struct {
+	Rows int64
+	// Notes says, a line each, what the user should know, such as values that the format had to alter.
+	Notes []string
+}
+
+// Rows gives the batches of a reader that is opened only once they are asked for, and then closed.
+func Rows(open func() (record.Reader, error)) iter.Seq2[*record.Batch, error] {
+	return func(yield func(*record.Batch, error) bool) {
+		reader, err := open()
+		if err != nil {
+			yield(nil, err)
+			return
+		}
+		record.Batches(reader)(yield)
+	}
+}
+
+// OutputFormat gives the format that [Registry.Write] would use.
+func (r *Registry) OutputFormat(to Output) (format.Format, error) {
+	found, err := r.Formats.For(to.Path, to.Format)
+	switch {
+	case err == nil:
+		return found, nil
+	case to.Format == "" && len(r.Formats) > 0:
+		return r.Formats[0], nil
+	default:
+		return found, usagef("%v", err)
+	}
+}
+
+// Write writes batches, of which there is at least one, all with the same schema and canonical values.
+func (r *Registry) Write(ctx context.Context, to Output, batches iter.Seq2[*record.Batch, error]) (*Written, error) {
+	chosen, err := r.OutputFormat(to)
+	if err != nil {
+		return nil, err
+	}
+	written := &Written{}
+	if _, err := r.Formats.For(to.Path, to.Format); err != nil && file.Extension(to.Path) != "" {
+		written.Notes = []string{fmt.Sprintf("written as %s, as no format has the extension %s", chosen.Name, file.Extension(to.Path))}
+	}
+	fill := func(w io.Writer) error {
+		buffered := bufio.NewWriterSize(w, 64<<10)
+		start := func(schema *record.Schema) (record.Writer, error) {
+			return chosen.NewWriter(buffered, schema, to.Options)
+		}
+		if err := written.copy(ctx, start, batches); err != nil {
+			return err
+		}
+		return buffered.Flush()
+	}
+	switch {
+	case !to.IsStream():
+		err = file.Write(ctx, to.Path, fill)
+	case to.Stream == nil:
+		err = usagef("the output needs a path or a stream")
+	default:
+		err = fill(to.Stream)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return written, nil
+}
+
+// copy leaves the writer open after a failure: closing it would make a stream that was cut short look whole.
+func (w *Written) copy(
+	ctx context.Context, start func(*record.Schema) (record.Writer, error), batches iter.Seq2[*record.Batch, error],
+) error {
+	var writer record.Writer
+	for b, err := range batches {
+		if err = cmp.Or(err, ctx.Err()); err == nil && writer == nil {
+			writer, err = start(b.Schema)
+		}
+		if err != nil {
+			return err
+		}
+		if err := writer.Write(b); err != nil {
+			return err
+		}
+		w.Rows += int64(b.Len())
+	}
+	if writer == nil {
+		return errors.New("nothing to write: the records have no columns")
+	}
+	if err := writer.Close(); err != nil {
+		return err
+	}
+	if describer, ok := writer.(record.Describer); ok {
+		w.Notes = append(w.Notes, describer.Notes()...)
+	}
+	return nil
+}

@@ -1,0 +1,62 @@
+// Package pipeline joins sources, formats and a warehouse into jobs: the same ones for the command
+// line and for Go programs.
+//
+// It works from a [Registry]. Package builtin gives one that holds everything; a program that makes
+// its own links only the formats and databases that it names.
+package pipeline
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/garner/garner/connector/file"
+	"github.com/garner/garner/warehouse"
+)
+
+// Registry lists what jobs can use.
+type Registry struct {
+	// Formats are the file formats. The first is written where nothing names another.
+	Formats file.Formats
+	// Dialects holds the databases by URL scheme, in lower case. The one under "" takes a plain path.
+	Dialects map[string]OpenFunc
+}
+
+// OpenFunc opens the warehouse at a path or URL.
+type OpenFunc func(address string) (*warehouse.Warehouse, error)
+
+var (
+	urlScheme = regexp.MustCompile(`^([A-Za-z][A-Za-z0-9+.:-]+)://`)
+	// Taken for a path, a driver's own connection string would become a file named after a password.
+	connectionString = regexp.MustCompile(`(?i)(^|[ ;])(host|dbname|password|pwd)=|@(tcp|unix)\(|^(postgres|postgresql|mysql):`)
+)
+
+// Open opens the warehouse at a path or URL, by the dialect of its scheme.
+func (r *Registry) Open(address string) (*warehouse.Warehouse, error) {
+	scheme := ""
+	if match := urlScheme.FindStringSubmatch(address); match != nil {
+		scheme = strings.ToLower(match[1])
+		address = scheme + address[len(scheme):]
+	}
+	open := r.Dialects[scheme]
+	if open == nil || address == "" || (scheme == "" && connectionString.MatchString(address)) {
+		return nil, usagef("the database must be given as one of: %s", r.addressForms())
+	}
+	return open(address)
+}
+
+func (r *Registry) addressForms() string {
+	forms := slices.Sorted(maps.Keys(r.Dialects))
+	for i, scheme := range forms {
+		if forms[i] = scheme + "://..."; scheme == "" {
+			forms[i] = "a file's path"
+		}
+	}
+	return strings.Join(forms, ", ")
+}
+
+func usagef(format string, args ...any) error {
+	return &warehouse.UsageError{Message: fmt.Sprintf(format, args...)}
+}
