@@ -77,10 +77,11 @@ func (c *comparison) decideTimeline(rows []incoming, timeline []version) error {
 	return c.out.restate(statements, timeline)
 }
 
-// statesMore reports whether row states a value, or a null that a late record could fill, where other states nothing.
+// statesMore reports whether row states a value where other states nothing. That is worth a version
+// even if the value is the one carried over, which a late record could change.
 func statesMore(row, other []record.Value) bool {
 	for i, v := range row {
-		if v.Kind != record.Absent && other[i].Kind == record.Absent {
+		if !v.IsNull() && other[i].Kind == record.Absent {
 			return true
 		}
 	}

@@ -166,8 +166,11 @@ func (u *undoing) undoStatements(timeline []version) error {
 	}
 	statements := statementsOf(timeline, givenAt)
 	for i := range statements {
-		if s := &statements[i]; written[s.time] {
-			s.values, s.deletes, s.fresh = earlier[s.time].values, earlier[s.time].deletes, true
+		s, was := &statements[i], earlier[statements[i].time]
+		// A version that the run only corrected states what it did before, and is corrected back.
+		onlyCorrected := s.values != nil && was.values != nil && s.deletes == was.deletes && sameValues(&u.table.shape, s.values, was.values)
+		if written[s.time] && !onlyCorrected {
+			s.values, s.deletes, s.fresh = was.values, was.deletes, true
 		}
 	}
 	return u.restate(statements, timeline)
