@@ -19,6 +19,8 @@ type part struct {
 	// sampledRows is how many rows the sample had, and unique the ID of a field that differed in all of them.
 	sampledRows int
 	unique      string
+	// firstFault is that of the sample's first bad record, if it had one.
+	firstFault *record.Error
 	// fields is in order of first appearance.
 	fields []*field
 	notes  []string
@@ -72,6 +74,9 @@ func fills(v record.Value) bool { return v.Kind != record.JSON || string(v.Data)
 // sample takes the first rows of the source as the witnesses of its fields.
 func (p *part) sample(b *record.Batch, r *rules) {
 	p.schema, p.sampledRows = cmp.Or(b.Schema, &record.Schema{Documents: true}), b.Len()
+	if len(b.Rejects) > 0 {
+		p.firstFault = new(*b.Rejects[0].Err)
+	}
 	for i, id := range fieldIDs(p.schema) {
 		f := &field{Field: p.schema.Fields[i], id: id, position: i + 1, witnesses: make([]witness, 0, b.Len())}
 		for row := range b.Len() {

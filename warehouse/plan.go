@@ -66,6 +66,8 @@ func (l *load) planKey(p *plan, parts []*part) error {
 	case l.exists:
 	case len(asked) > 0:
 		p.Key = asked
+	case len(p.Columns) == 0 && parts[0].firstFault != nil:
+		return record.InSource(parts[0].source.Name, parts[0].firstFault)
 	case len(p.Columns) == 0:
 		return &record.Error{Source: parts[0].source.Name, Reason: "the input is empty, so there are no columns to make a table of"}
 	default:
