@@ -37,8 +37,11 @@ type Window struct {
 	spare   [][]byte
 	err     error
 
+	// writeEnd and readEnd are where the last write and the last read ended.
 	writeEnd, readEnd int64
-	streak            int
+	// streak counts the reads since streakStart that each continued the one before.
+	streak      int
+	streakStart int64
 }
 
 // flight is a write in the background.
@@ -63,6 +66,9 @@ func (w *Window) WriteAt(p []byte, offset int64) (int, error) {
 			_, w.err = w.file.WriteAt(p, offset)
 		}
 	} else {
+		if w.writeEnd > w.end() {
+			w.streak = 0 // reading ahead would take the window from a file that grows
+		}
 		if !inside {
 			w.move(offset)
 		}
@@ -93,9 +99,10 @@ func (w *Window) gather(p []byte, offset int64) {
 
 // ReadAt implements io.ReaderAt.
 func (w *Window) ReadAt(p []byte, offset int64) (int, error) {
-	if w.streak++; offset < w.readEnd || offset > w.readEnd+readGap {
-		w.streak = 0
+	if w.streak == 0 || offset < w.readEnd || offset > w.readEnd+readGap {
+		w.streak, w.streakStart = 0, offset
 	}
+	w.streak++
 	w.readEnd = offset + int64(len(p))
 	holds := func() bool { return w.start <= offset && w.readEnd <= w.end() }
 	if !holds() && w.streak >= readStreak {
@@ -114,10 +121,11 @@ func (w *Window) ReadAt(p []byte, offset int64) (int, error) {
 
 func (w *Window) readAhead(offset int64) error {
 	w.move(offset)
-	if w.await(offset, offset+windowBytes); w.err != nil {
+	size := min(w.readEnd-w.streakStart, windowBytes) // so that at most half of all is read in vain
+	if w.await(offset, offset+size); w.err != nil {
 		return w.err
 	}
-	n, err := w.file.ReadAt(w.data[:windowBytes], offset)
+	n, err := w.file.ReadAt(w.data[:size], offset)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}

@@ -118,7 +118,7 @@ func TestSmallCallsAreGathered(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if file.writes > 5 || file.reads > readStreak+5 {
+	if file.writes > 5 || file.reads > readStreak+10 {
 		t.Errorf("the file saw %d writes and %d reads", file.writes, file.reads)
 	}
 }

@@ -21,7 +21,7 @@ func (t *tx) Append(ctx context.Context, l *warehouse.Layout, versions *warehous
 		if !versions.Newest || t.usersTriggers || t.dialect.options.Plain {
 			t.conn.SetTriggers(true)
 			defer t.conn.SetTriggers(t.usersTriggers)
-			return t.insertVersions(l, versions, 1)
+			return t.insertVersions(l, versions, groupSize(versions))
 		}
 		if err := t.insertVersions(l, versions, 1); err != nil {
 			return err
@@ -65,8 +65,8 @@ func (t *tx) insertVersions(l *warehouse.Layout, versions *warehouse.Versions, g
 	return t.insert(l.History, sqltext.Names(l.Stored()), len(versions.Stamps), group, binder.bind)
 }
 
-// groupSize gives how many rows one statement should add to a new table. More are quicker to run but
-// slower to compile, and in an old table each page that they touch would be copied for a possible undo.
+// groupSize gives how many rows one statement should add. More are quicker to run but slower to compile.
+// And unless triggers make it do so anyway, SQLite then copies each old page that it touches, for a possible undo.
 func groupSize(versions *warehouse.Versions) int {
 	const maxValues = 512
 	rows := len(versions.Stamps)

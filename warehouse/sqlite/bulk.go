@@ -4,7 +4,6 @@ import (
 	"context"
 	"sync"
 
-	"github.com/garner/garner/internal/sqlconn"
 	"github.com/garner/garner/warehouse"
 )
 
@@ -50,7 +49,7 @@ func (b *sqlBulk) Finish(ctx context.Context, _ warehouse.SortedKeys) error {
 	t, l := b.tx, b.layout
 	return t.do(ctx, func() error {
 		index := indexes(l)
-		err := t.conn.ExecAll(ctx, "INSERT INTO "+sqlconn.Quote(l.Current)+" SELECT * FROM "+sqlconn.Quote(l.History), index[0].sql, index[1].sql, "RELEASE bulk")
+		err := t.conn.ExecAll(ctx, copyAllSQL(l), index[0].sql, index[1].sql, "RELEASE bulk")
 		if err != nil {
 			return err
 		}

@@ -168,11 +168,22 @@ func respellSQL(value string) string {
       ELSE strftime('%%Y-%%m-%%dT%%H:%%M:%%S.000000Z', %[1]s, '+0 days') END`, value, zone)
 }
 
-// refillSQL fills the empty current table. Only keys with several versions need sorting.
+// pastSQL tests for a version that is a delete, or not its key's newest. Only keys with several versions need sorting.
+func pastSQL(l *warehouse.Layout) string {
+	return fmt.Sprintf(`(_op = 'delete' OR _seq IN (SELECT _seq FROM (
+			SELECT _seq, row_number() OVER (PARTITION BY %[2]s ORDER BY _valid_from DESC, _seq DESC) AS _age
+			FROM %[1]s WHERE (%[2]s) IN (SELECT %[2]s FROM %[1]s GROUP BY %[2]s HAVING count(*) > 1)
+		) WHERE _age > 1))`, sqlconn.Quote(l.History), sqltext.List(l.KeyNames()))
+}
+
+// refillSQL fills the empty current table.
 func refillSQL(l *warehouse.Layout) string {
-	return fmt.Sprintf(`INSERT INTO %[1]s (%[3]s) SELECT %[3]s FROM %[2]s WHERE _op <> 'delete' AND _seq NOT IN (
-		SELECT _seq FROM (
-			SELECT _seq, row_number() OVER (PARTITION BY %[4]s ORDER BY _valid_from DESC, _seq DESC) AS _age
-			FROM %[2]s WHERE (%[4]s) IN (SELECT %[4]s FROM %[2]s GROUP BY %[4]s HAVING count(*) > 1)
-		) WHERE _age > 1) ORDER BY _seq`, sqlconn.Quote(l.Current), sqlconn.Quote(l.History), sqltext.Stored(l, ""), sqltext.List(l.KeyNames()))
+	return fmt.Sprintf("INSERT INTO %[1]s (%[3]s) SELECT %[3]s FROM %[2]s WHERE NOT %[4]s",
+		sqlconn.Quote(l.Current), sqlconn.Quote(l.History), sqltext.Stored(l, ""), pastSQL(l))
+}
+
+// copyAllSQL copies a new history table to its empty twin. In just this form SQLite copies the rows
+// undecoded, and keeps no journal for undoing the one statement.
+func copyAllSQL(l *warehouse.Layout) string {
+	return "INSERT OR ROLLBACK INTO " + sqlconn.Quote(l.Current) + " SELECT * FROM " + sqlconn.Quote(l.History)
 }

@@ -224,7 +224,7 @@ func (t *tx) Rewrite(ctx context.Context, old, l *warehouse.Layout, next func() 
 			return err
 		}
 		index := indexes(l)
-		if err := t.conn.ExecAll(ctx, index[0].sql, refillSQL(l), index[1].sql); err != nil {
+		if err := t.conn.ExecAll(ctx, copyAllSQL(l), index[0].sql, "DELETE FROM "+sqlconn.Quote(l.Current)+" WHERE "+pastSQL(l), index[1].sql); err != nil {
 			return err
 		}
 		if err := t.make(ctx, triggersAndView(l)...); err != nil {
@@ -240,7 +240,7 @@ func (t *tx) fill(l *warehouse.Layout, next func() (*warehouse.Versions, error))
 		if err != nil || versions == nil {
 			return err
 		}
-		if err := t.insertVersions(l, versions, groupSize(versions)); err != nil {
+		if err := t.insertVersions(l, versions, 1); err != nil {
 			return err
 		}
 	}
