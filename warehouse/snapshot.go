@@ -54,7 +54,7 @@ func (c *comparison) brake(deleted, owned int64) error {
 	if c.MaxDelete == "" {
 		limit = max(float64(owned)/2, defaultDeletes)
 	} else if c.deleteShare {
-		limit *= float64(owned) / 100
+		limit = limit * float64(owned) / 100
 	}
 	if float64(deleted) <= limit {
 		return nil

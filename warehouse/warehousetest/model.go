@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"testing"
 
 	"github.com/garner/garner/record"
 	"github.com/garner/garner/warehouse"
@@ -24,8 +25,9 @@ func seeded(check func(*bench, *rand.Rand)) func(*bench) {
 	return func(b *bench) {
 		for seed := range modelSeeds {
 			b.table = fmt.Sprint("seed_", seed)
-			b.Log(b.table)
-			check(b, rand.New(rand.NewPCG(seed, 1)))
+			b.Run(b.table, func(t *testing.T) {
+				check(&bench{T: t, Database: b.Database, table: b.table}, rand.New(rand.NewPCG(seed, 1)))
+			})
 		}
 	}
 }
