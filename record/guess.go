@@ -203,6 +203,7 @@ func (g *Guess) possibleStyles() []Style {
 			styles = append(styles, r.Style)
 		}
 	}
+	slices.Sort(styles)
 	return styles
 }
 

@@ -76,7 +76,7 @@ func TestHashesAreStable(t *testing.T) {
 	s := &shape{Columns: []column{{Name: "a"}, {Name: "b"}, {Name: "c"}, {Name: "d"}, {Name: KeyColumn}}}
 	row := []record.Value{record.IntValue(7), {}, record.TextValue(""), record.TextValue(strings.Repeat("x", 200)), record.IntValue(1)}
 	var coder rowCoder
-	if got := fmt.Sprint(coder.hash(s, row), coder.identity(s, row)); got != "GOLD" {
+	if got := fmt.Sprint(coder.hash(s, row), coder.identity(s, row)); got != "3383744067221198739 -2071676927961041082" {
 		t.Errorf("hash and identity are %s", got)
 	}
 }
