@@ -192,6 +192,8 @@ func same(got, want record.Value, emptyText bool) bool {
 	switch {
 	case got.IsNull() || want.IsNull():
 		return got.IsNull() && (want.IsNull() || !emptyText && len(want.Data) == 0)
+	case got.Kind == record.Number && want.Kind == record.Float:
+		return got.String() == want.String() || got.String() == want.String()+".0"
 	case got.Kind == record.JSON:
 		got.Data, _ = record.AppendCanonicalJSON(nil, got.Data)
 	}
