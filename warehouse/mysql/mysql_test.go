@@ -46,6 +46,11 @@ func connect(t testing.TB, rawURL string) servertest.Client {
 	}
 }
 
+func TestConformance(t *testing.T) {
+	t.Parallel()
+	server.Conform(t)
+}
+
 func TestServer(t *testing.T) {
 	t.Parallel()
 	server.Run(t)

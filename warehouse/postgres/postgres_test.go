@@ -37,6 +37,11 @@ var server = servertest.Server{
 	},
 }
 
+func TestConformance(t *testing.T) {
+	t.Parallel()
+	server.Conform(t)
+}
+
 func TestServer(t *testing.T) {
 	t.Parallel()
 	server.Run(t)

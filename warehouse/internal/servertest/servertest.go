@@ -232,6 +232,8 @@ func (s Server) Run(t *testing.T) {
 		"values come back exactly":          Values,
 		"keys are exact":                    Keys,
 		"long keys":                         longKeys,
+		"loads at once take turns":          simultaneousLoads,
+		"a load that is cut off is undone":  loadsCutOff,
 		"wide tables":                       wideTables,
 		"users' queries only read":          usersQueries,
 		"readers see one moment":            snapshots,
