@@ -91,7 +91,7 @@ func (t *tx) Rewrite(ctx context.Context, old, l *warehouse.Layout, next func() 
 	fill := fmt.Sprintf(`INSERT INTO %s (%s) SELECT %[2]s FROM (
   SELECT DISTINCT ON (%s) * FROM %s ORDER BY %s, _valid_from DESC, _seq DESC) h WHERE h._op <> 'delete'`,
 		current, sqltext.Stored(l, ""), sqltext.List(l.KeyNames()), history, sqltext.Each(l.KeyNames(), "@ DESC", ", "))
-	if err := t.conn.Run(ctx, append(t.indexHistory(l, l.History, sqltext.ObjectName(l, "")), t.analyze(l.History),
+	if err := t.conn.Run(ctx, append(t.indexHistory(l), t.analyze(l.History),
 		fill, t.indexCurrent(l), t.analyze(l.Current), t.catchUpSequence(l))...); err != nil {
 		return explainLimit(err)
 	}

@@ -119,6 +119,24 @@ func TestAStaleSnapshotCannotReviveADelete(t *testing.T) {
 	fails(t, err, "could not serialize")
 }
 
+func TestStampsThatChangeDuringABulk(t *testing.T) {
+	t.Parallel()
+	db, l := server.New(t), servertest.Items()
+	db.Do(func(tx warehouse.Tx) error {
+		bulk, err := tx.Create(t.Context(), l)
+		must(t, err)
+		write, second := bulk.NewWriter(), servertest.Versions(l, 2, "2|20")
+		second.Stamps[0].Run = 0
+		must(t, write(servertest.Versions(l, 1, "1|10")))
+		must(t, write(second))
+		return bulk.Finish(t.Context(), nil)
+	})
+	for _, table := range []string{l.Current, l.History} {
+		equal(t, db.Query("SELECT _valid_from, _run FROM "+table+" ORDER BY id"),
+			"1970-01-01T00:00:00.000001Z|1", "1970-01-01T00:00:00.000002Z|"+servertest.Null)
+	}
+}
+
 func TestANewColumnDoesNotDeadlockWithAReader(t *testing.T) {
 	t.Parallel()
 	db := server.New(t)

@@ -63,13 +63,22 @@ func copyChunks(ctx context.Context, conn *postgresconn.Conn, table, columns str
 	return explainLimit(conn.Copy(ctx, table, columns, freeze, chunks))
 }
 
-var encoder feed.Encoder = func(dst []byte, row []record.Value, stamp *warehouse.Stamp) ([]byte, error) {
-	const ownColumns = 5
-	dst = postgresconn.AppendRowStart(dst, len(row)+ownColumns)
+// appendThroughSeq begins a row that has so many of garner's own columns.
+func appendThroughSeq(dst []byte, row []record.Value, seq int64, own int) []byte {
+	dst = postgresconn.AppendRowStart(dst, len(row)+own)
 	for _, v := range row {
 		dst = postgresconn.AppendValue(dst, v)
 	}
-	dst = postgresconn.AppendInt(dst, stamp.Seq)
+	return postgresconn.AppendInt(dst, seq)
+}
+
+// slimEncoder leaves out the columns that the rows of a bulk share.
+func slimEncoder(dst []byte, row []record.Value, stamp *warehouse.Stamp) ([]byte, error) {
+	return postgresconn.AppendInt(appendThroughSeq(dst, row, stamp.Seq, 2), stamp.Hash), nil
+}
+
+var encoder feed.Encoder = func(dst []byte, row []record.Value, stamp *warehouse.Stamp) ([]byte, error) {
+	dst = appendThroughSeq(dst, row, stamp.Seq, 5)
 	dst = postgresconn.AppendText(dst, stamp.Op)
 	dst = postgresconn.AppendTime(dst, stamp.ValidFrom)
 	if stamp.Run == 0 {

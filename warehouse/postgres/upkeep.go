@@ -27,13 +27,16 @@ func (t *tx) indexCurrent(l *warehouse.Layout) string {
 	return fmt.Sprintf("ALTER TABLE %s ADD CONSTRAINT %s UNIQUE (%s)", t.Name(l.Current), sqltext.ObjectName(l, keyIndex), sqltext.List(l.KeyNames()))
 }
 
-// indexHistory names each index by a prefix and its role.
-func (t *tx) indexHistory(l *warehouse.Layout, table, prefix string) []string {
-	return []string{
-		fmt.Sprintf("CREATE INDEX IF NOT EXISTS %s ON %s (%s, _valid_from, _seq)",
-			prefix+versionsIndex, t.Name(table), sqltext.List(l.KeyNames())),
-		fmt.Sprintf("CREATE UNIQUE INDEX IF NOT EXISTS %s ON %s (_seq)", prefix+arrivalIndex, t.Name(table)),
-	}
+func (t *tx) indexHistory(l *warehouse.Layout) []string {
+	return []string{t.indexVersions(l, l.History, sqltext.ObjectName(l, versionsIndex)), t.indexArrival(l, l.History)}
+}
+
+func (t *tx) indexVersions(l *warehouse.Layout, table, name string) string {
+	return fmt.Sprintf("CREATE INDEX IF NOT EXISTS %s ON %s (%s, _valid_from, _seq)", name, t.Name(table), sqltext.List(l.KeyNames()))
+}
+
+func (t *tx) indexArrival(l *warehouse.Layout, table string) string {
+	return fmt.Sprintf("CREATE UNIQUE INDEX IF NOT EXISTS %s ON %s (_seq)", sqltext.ObjectName(l, arrivalIndex), t.Name(table))
 }
 
 // analyze gives the planner a small sample, which is enough to make it use the indexes until autovacuum takes a full one.
@@ -154,7 +157,7 @@ func (t *tx) Claim(ctx context.Context, l *warehouse.Layout) (drifted bool, err 
 		repairs = append(repairs, t.createUpkeep())
 	}
 	if !hasHistoryIndexes {
-		repairs = append(repairs, t.indexHistory(l, l.History, sqltext.ObjectName(l, ""))...)
+		repairs = append(repairs, t.indexHistory(l)...)
 	}
 	if !hasKeyIndex {
 		repairs = append(repairs,

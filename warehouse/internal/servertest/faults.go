@@ -87,8 +87,8 @@ func rollbacks(db *DB) {
 		return errDryRun
 	}))
 	Equal(t, db.Tables(), tablesBefore...)
-	Equal(t, db.Query("SELECT * FROM items", record.Int, record.Int, record.Int, record.Text, record.Instant, record.Int, record.Int),
-		"1|10|1|insert|1970-01-01T00:00:00.000001Z|1|-1")
+	Equal(t, db.Query(currentRows), "1|10")
+	Equal(t, db.Query("SELECT count(*) FROM information_schema.columns WHERE column_name = 'note' AND '"+db.Name()+"' IN (table_catalog, table_schema)"), "0")
 }
 
 func manyRows(count int) []string {

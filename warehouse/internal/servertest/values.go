@@ -59,8 +59,8 @@ func Values(db *DB) {
 		query := "SELECT " + sqltext.List(sqltext.Names(l.Columns)) + " FROM " + table + " ORDER BY id"
 		Equal(t, db.Query(query, sqltext.Kinds(l.Columns)...), rows...)
 	}
-	Equal(t, db.Query("SELECT _seq, _op, _valid_from, _run, _hash FROM items WHERE id = 200", sqltext.Kinds(l.Stored()[len(l.Columns):])...),
-		"201|insert|1970-01-01T00:00:00.000201Z|1|-201")
+	Equal(t, db.Query("SELECT _seq, _op, _valid_from, _run, _hash FROM items WHERE id IN (0, 1, 200) ORDER BY id", sqltext.Kinds(l.Stored()[len(l.Columns):])...),
+		"1|insert|1970-01-01T00:00:00.000001Z|1|-1", "2|insert|1970-01-01T00:00:00.000002Z|1|-2", "201|insert|1970-01-01T00:00:00.000201Z|1|-201")
 }
 
 // Keys checks that values of every type, as keys, are told apart and found again.
