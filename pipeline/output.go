@@ -16,7 +16,7 @@ import (
 
 // Output says where records are written, and how.
 type Output struct {
-	// Path is a file, which is replaced atomically. If it is empty or "-", the records go to Stream.
+	// Path is a file, which is replaced atomically. If it is empty, "-" or /dev/stdout, the records go to Stream.
 	Path   string
 	Stream io.Writer
 	// Format defaults to that of Path's extension, and else to the registry's first.
@@ -25,7 +25,7 @@ type Output struct {
 }
 
 // IsStream reports whether the records go to Stream.
-func (o Output) IsStream() bool { return o.Path == "" || o.Path == file.Stdin }
+func (o Output) IsStream() bool { return o.Path == "" || o.Path == file.Stdin || o.Path == "/dev/stdout" }
 
 // Written says what went to an Output.
 type Written struct {

@@ -12,6 +12,9 @@ import (
 	"strings"
 )
 
+// tempPrefix hides an unfinished file, so that an inbox in the same folder does not match it.
+const tempPrefix = ".garner-"
+
 // Write makes the file at path hold what fill writes, compressed if its name ends in .gz or .zst.
 // The file is replaced only once it is complete and on disk, so after any failure it is as it was.
 // An existing file keeps its mode, and a link its target. A device or pipe is written directly.
@@ -20,7 +23,7 @@ func Write(ctx context.Context, path string, fill func(io.Writer) error) error {
 		fill = compressing(c, fill)
 	}
 	err := write(ctx, path, fill)
-	if _, ours := errors.AsType[*fs.PathError](err); ours {
+	if fault, ok := errors.AsType[*fs.PathError](err); ok && (fault.Path == path || strings.Contains(fault.Path, tempPrefix)) {
 		return fmt.Errorf("%s: %w", path, cause(err))
 	}
 	return err
@@ -79,9 +82,8 @@ func replace(ctx context.Context, path string, old fs.FileInfo, fill func(io.Wri
 	if old != nil {
 		mode = old.Mode().Perm()
 	}
-	// The name is hidden, so that an inbox in the same folder does not match it.
 	folder, _ := filepath.Split(path)
-	temp, err := os.OpenFile(folder+".garner-"+rand.Text()+".tmp", os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	temp, err := os.OpenFile(folder+tempPrefix+rand.Text()+".tmp", os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}

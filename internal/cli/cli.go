@@ -111,6 +111,11 @@ Exit status: 0 done, 1 failed, 2 bad usage, 130 interrupted.`,
 		a.undoCommand(), a.forgetCommand(), a.versionCommand(),
 	)
 	wordFlag(root, &a.progress, "progress", "auto|bar|json|none", "how to show progress on stderr")
+	// cobra checks the arguments only of a command that can run, and would answer an unknown shell with help and success.
+	root.InitDefaultCompletionCmd()
+	if completion, _, err := root.Find([]string{"completion"}); err == nil {
+		completion.RunE = func(*cobra.Command, []string) error { return errors.New("name a shell: bash, zsh, fish or powershell") }
+	}
 	return root
 }
 
