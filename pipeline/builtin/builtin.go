@@ -4,8 +4,10 @@ package builtin
 import (
 	"github.com/garner/garner/connector/file"
 	"github.com/garner/garner/format/csv"
+	"github.com/garner/garner/format/edn"
 	"github.com/garner/garner/format/json"
 	"github.com/garner/garner/format/xlsx"
+	"github.com/garner/garner/format/xml"
 	"github.com/garner/garner/pipeline"
 	"github.com/garner/garner/warehouse/mysql"
 	"github.com/garner/garner/warehouse/postgres"
@@ -20,7 +22,9 @@ func Registry() *pipeline.Registry {
 			csv.TSV,
 			json.Format,
 			json.Lines,
+			xml.Format,
 			xlsx.Format,
+			edn.Format,
 		},
 		Dialects: map[string]pipeline.OpenFunc{
 			"":           sqlite.Open,
