@@ -1,8 +1,10 @@
 package record
 
 import (
+	"encoding/binary"
 	"encoding/hex"
 	"math"
+	"slices"
 	"strconv"
 	"time"
 )
@@ -69,18 +71,40 @@ func (v Value) Time() time.Time {
 
 // AppendRaw appends the bytes that a canonical Bytes value stands for.
 func (v Value) AppendRaw(dst []byte) []byte {
-	dst, _ = hex.AppendDecode(dst, v.Data[len(bytesPrefix):])
+	digits := v.Data[len(bytesPrefix):]
+	dst = slices.Grow(dst, len(digits)/2)
+	// Eight digits at a time, as they need no checking: a reload reads megabytes of them.
+	for ; len(digits) >= 8; digits = digits[8:] {
+		x := binary.BigEndian.Uint64(digits)
+		x = x&(0x0F*eachByte) + 9*(x>>6&eachByte)
+		x = (x | x>>4) & 0x00FF00FF00FF00FF
+		x = (x | x>>8) & 0x0000FFFF0000FFFF
+		dst = binary.BigEndian.AppendUint32(dst, uint32(x|x>>16))
+	}
+	dst, _ = hex.AppendDecode(dst, digits)
 	return dst
 }
 
 const (
 	bytesPrefix = `\x`
+	eachByte    = 0x0101010101010101
 	dateEnd     = len("2006-01-02")
 	secondsEnd  = len("2006-01-02T15:04:05")
 )
 
 // AppendBytes appends the canonical spelling of raw as Bytes.
-func AppendBytes(dst, raw []byte) []byte { return hex.AppendEncode(append(dst, bytesPrefix...), raw) }
+func AppendBytes(dst, raw []byte) []byte {
+	dst = append(slices.Grow(dst, len(bytesPrefix)+2*len(raw)), bytesPrefix...)
+	for ; len(raw) >= 4; raw = raw[4:] {
+		x := uint64(binary.BigEndian.Uint32(raw))
+		x = (x | x<<16) & 0x0000FFFF0000FFFF
+		x = (x | x<<8) & 0x00FF00FF00FF00FF
+		x = (x | x<<4) & (0x0F * eachByte)
+		letters := (x + 6*eachByte) >> 4 & eachByte
+		dst = binary.BigEndian.AppendUint64(dst, x+'0'*eachByte+('a'-'0'-10)*letters)
+	}
+	return hex.AppendEncode(dst, raw)
+}
 
 // AppendDecimal appends the canonical spelling of f as a Decimal.
 func AppendDecimal(dst []byte, f float64) []byte {

@@ -14,8 +14,8 @@ func (r *Reading) convertTime(v Value, b *Batch) (Value, bool) {
 	default:
 		return Value{}, false
 	}
-	if out, ok := r.isoTime(v.Data, b); ok {
-		return out, true
+	if data, ok := r.isoTime(v.Data, b); ok {
+		return Value{Kind: r.Type, Data: data}, true
 	}
 	s := timeScanner{rest: v.Data}
 	t, kind, ok := s.scan(r)
@@ -33,24 +33,23 @@ func (r *Reading) convertTime(v Value, b *Batch) (Value, bool) {
 }
 
 // isoTime is the fast path, for whole seconds that are canonical but for a space in place of the T.
-func (r *Reading) isoTime(d []byte, b *Batch) (Value, bool) {
+func (r *Reading) isoTime(d []byte, b *Batch) ([]byte, bool) {
 	switch {
 	case r.Type == Date:
-		return Value{Kind: Date, Data: d}, len(d) == dateEnd && isISODate(d)
+		return d, len(d) == dateEnd && isISODate(d)
 	case r.Type == Timestamp && len(d) == secondsEnd:
 	case r.Type == Instant && len(d) == secondsEnd+1 && d[secondsEnd] == 'Z':
 	default:
-		return Value{}, false
+		return nil, false
 	}
 	if !isISODate(d) || !isISOClock(d[dateEnd+1:]) {
-		return Value{}, false
+		return nil, false
 	}
 	if d[dateEnd] == ' ' {
-		out := b.Keep(r.Type, d)
-		out.Data[dateEnd] = 'T'
-		return out, true
+		d = b.Keep(r.Type, d).Data
+		d[dateEnd] = 'T'
 	}
-	return Value{Kind: r.Type, Data: d}, d[dateEnd] == 'T'
+	return d, d[dateEnd] == 'T'
 }
 
 func isISODate(d []byte) bool {

@@ -23,6 +23,11 @@ func read(t testing.TB, prior record.Prior, around record.Context, kind record.K
 	out := make([]string, len(cells))
 	for i, cell := range cells {
 		v, ok := verdict.Convert(record.Value{Kind: kind, Data: []byte(cell)}, &scratch)
+		var into record.Value
+		if intoOK := verdict.ConvertInto(&into, &record.Value{Kind: kind, Data: []byte(cell)}, &scratch); intoOK != ok ||
+			(ok && (into.Kind != v.Kind || into.String() != v.String())) {
+			t.Fatalf("Convert and ConvertInto differ on %q", cell)
+		}
 		if out[i] = v.String(); !ok {
 			out[i] = "(bad)"
 		}
@@ -185,6 +190,15 @@ func TestRandomCellsLoseNothing(t *testing.T) {
 		} {
 			checkLossless(t, cell)
 		}
+	}
+}
+
+func TestBytesAreSpelledInHex(t *testing.T) {
+	raw := make([]byte, 1003)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(raw)
+	v := record.Value{Kind: record.Bytes, Data: record.AppendBytes(nil, raw)}
+	if v.String() != fmt.Sprintf(`\x%x`, raw) || string(v.AppendRaw(nil)) != string(raw) {
+		t.Errorf("%x is spelled %s", raw, v)
 	}
 }
 

@@ -71,6 +71,34 @@ func (r *Reading) Convert(v Value, b *Batch) (Value, bool) {
 	return Value{}, false
 }
 
+// ConvertInto is Convert for hot loops: it takes the commonest cells straight through, and copies
+// no Value, which a processor is slow to do just after it has written one. v is not null.
+func (r *Reading) ConvertInto(out, v *Value, b *Batch) bool {
+	data, ok := v.Data, false
+	switch kind := v.Kind; r.Type {
+	case Text:
+		ok = kind != JSON
+	case Int, Decimal:
+		if kind == Untyped {
+			data, ok = r.shortNumber(data, r.Style)
+		} else if kind == Number {
+			data, ok = r.shortNumber(data, Point)
+		}
+	case Date, Timestamp, Instant:
+		if kind == Untyped || kind == Text {
+			data, ok = r.isoTime(data, b)
+		}
+	case Bool:
+		ok = (kind == Untyped || kind == Bool) && (string(data) == "true" || string(data) == "false")
+	}
+	if ok {
+		out.Data, out.Kind = data, r.Type
+	} else {
+		*out, ok = r.Convert(*v, b)
+	}
+	return ok
+}
+
 func (r *Reading) convert(v Value, b *Batch) (Value, bool) {
 	switch r.Type {
 	case Text:

@@ -22,9 +22,11 @@ type keyIndex struct {
 
 // block is the index of one batch.
 type block struct {
-	part  *part
-	keys  []byte
-	notes []rowNote
+	part *part
+	// keys holds the encoded keys. Row i has those from keyEnds[i] to keyEnds[i+1].
+	keys    []byte
+	keyEnds []uint32
+	notes   []rowNote
 	// firstSeq is the first row's Seq in a bulk, and spoolAt its place in the spool otherwise.
 	firstSeq, spoolAt int64
 	firstLine         int64
@@ -34,7 +36,6 @@ type block struct {
 type rowNote struct {
 	hash     int64  // HashColumn
 	raw      uint64 // for the digest
-	keyEnd   uint32
 	spoolEnd uint32 // after the block's spoolAt
 	line     uint32 // after the block's firstLine
 	spelling uint32 // a hash of the key as typed, or 0 if that is its canonical spelling
@@ -50,12 +51,17 @@ func (r ref) position() uint64 { return uint64(r.block)<<32 | uint64(r.row) }
 
 func inputOrder(a, b ref) int { return cmp.Compare(a.position(), b.position()) }
 
-func (b *block) key(row uint32) []byte {
-	if row == 0 {
-		return b.keys[:b.notes[0].keyEnd]
-	}
-	return b.keys[b.notes[row-1].keyEnd:b.notes[row].keyEnd]
+func newBlock(rows int) *block { return &block{keyEnds: make([]uint32, 1, rows+1)} }
+
+func (b *block) len() int { return len(b.keyEnds) - 1 }
+
+// addKey adds a row whose key is at the given positions.
+func (b *block) addKey(row []record.Value, positions []int) {
+	b.keys = appendKey(b.keys, row, positions)
+	b.keyEnds = append(b.keyEnds, uint32(len(b.keys)))
 }
+
+func (b *block) key(row uint32) []byte { return b.keys[b.keyEnds[row]:b.keyEnds[row+1]] }
 
 func (x *keyIndex) key(r ref) []byte { return x.blocks[r.block].key(r.row) }
 
@@ -98,12 +104,12 @@ func prefixOf(key []byte) uint64 {
 func (x *keyIndex) sort() {
 	count := 0
 	for _, b := range x.blocks {
-		count += len(b.notes)
+		count += b.len()
 	}
 	x.refs = make([]ref, 0, count)
 	ascending := true
 	for i, b := range x.blocks {
-		for row := range uint32(len(b.notes)) {
+		for row := range uint32(b.len()) {
 			r := ref{prefix: prefixOf(b.key(row)), block: uint32(i), row: row}
 			if ascending && len(x.refs) > 0 {
 				ascending = x.compare(x.refs[len(x.refs)-1], r, 0) < 0
@@ -207,6 +213,21 @@ type sortedKeys struct {
 	ranks [][]uint32
 }
 
+// readAhead is how many keys are brought into the cache at once.
+const readAhead = 64
+
+// touch reads the keys of refs. In sorted order each is a cache miss, and only in a loop as tight as
+// this one does the processor wait for many at once.
+//
+//go:noinline
+func (x *keyIndex) touch(refs []ref) (sum byte) {
+	for _, r := range refs {
+		key := x.key(r)
+		sum += key[0] + key[len(key)-1]
+	}
+	return sum
+}
+
 func (k *sortedKeys) Len() int { return len(k.index.refs) }
 
 func (k *sortedKeys) At(i int, parts []KeyPart) int64 {
@@ -215,6 +236,9 @@ func (k *sortedKeys) At(i int, parts []KeyPart) int64 {
 	if len(k.types) == 1 && k.types[0] == record.Int {
 		parts[0].Int = int64(r.prefix ^ signBit)
 	} else {
+		if i%readAhead == 0 {
+			k.index.touch(k.index.refs[i:min(i+readAhead, len(k.index.refs))])
+		}
 		decodeKey(parts, k.types, b.key(r.row))
 	}
 	if k.ranks != nil {

@@ -47,14 +47,15 @@ func TestKeysSortAsTheirValuesDo(t *testing.T) {
 		var index keyIndex
 		var keys [][]record.Value
 		for range 20 {
-			b := &block{firstSeq: int64(len(keys))}
+			b := newBlock(0)
+			b.firstSeq = int64(len(keys))
 			for range 1 + random.IntN(2000) {
 				key := make([]record.Value, len(types))
 				for i, kind := range types {
 					key[i] = randomKeyPart(random, kind)
 				}
-				keys, b.keys = append(keys, key), appendKey(b.keys, key, firstPositions(len(key)))
-				b.notes = append(b.notes, rowNote{keyEnd: uint32(len(b.keys))})
+				keys = append(keys, key)
+				b.addKey(key, firstPositions(len(key)))
 			}
 			index.blocks = append(index.blocks, b)
 		}

@@ -85,28 +85,26 @@ var errMisfit = &record.Error{Reason: "the value needs a wider type"}
 // typeRow converts a row into out, which is as wide as the plan, or says why it cannot.
 func (t *typer) typeRow(out, row []record.Value, line int64) (fault *record.Error) {
 	clear(out)
-	for i, v := range row {
-		if t.rules.isNull(v) {
+	slots, nulls := t.slots[:len(row)], len(t.rules.Nulls) > 0
+	for i := range row {
+		v, s := &row[i], slots[i]
+		if v.Kind == record.Null || v.Kind == record.Absent || (nulls && t.rules.isNull(*v)) {
 			continue
 		}
-		s := t.slots[i]
 		if s.watched {
-			s.observe(v, line, &t.scratch)
+			s.observe(*v, line, &t.scratch)
 		}
 		if s.column < 0 {
 			continue
 		}
-		typed, ok := s.reading.Convert(v, &t.scratch)
-		if !ok {
-			fault = t.misfit(s, v, line, fault)
-			continue
-		}
-		if typed.Kind == record.Text || typed.Kind == record.JSON {
-			if err := t.storable(typed, s.inKey); err != nil && fault == nil {
+		typed := &out[s.column]
+		if !s.reading.ConvertInto(typed, v, &t.scratch) {
+			fault = t.misfit(s, *v, line, fault)
+		} else if typed.Kind == record.Text || typed.Kind == record.JSON {
+			if err := t.storable(*typed, s.inKey); err != nil && fault == nil {
 				fault = &record.Error{Column: t.plan.Columns[s.column].Name, Reason: err.Error()}
 			}
 		}
-		out[s.column] = typed
 	}
 	if fault != nil || t.keyless {
 		return fault

@@ -153,12 +153,10 @@ func (t *table) eachTimeline(ctx context.Context, s Session, where string, args 
 	var index keyIndex
 	sql := "SELECT " + quoteAll("", namesOf(columns)) + " FROM " + s.Name(t.History) + " WHERE " + where
 	err := eachRow(ctx, s, sql, typesOf(columns), args, func(row []record.Value) error {
-		if len(index.blocks) == 0 || len(index.blocks[len(index.blocks)-1].notes) == windowRows {
-			index.blocks = append(index.blocks, &block{})
+		if len(index.blocks) == 0 || index.blocks[len(index.blocks)-1].len() == windowRows {
+			index.blocks = append(index.blocks, newBlock(windowRows))
 		}
-		b := index.blocks[len(index.blocks)-1]
-		b.keys = appendKey(b.keys, row, positions)
-		b.notes = append(b.notes, rowNote{keyEnd: uint32(len(b.keys))})
+		index.blocks[len(index.blocks)-1].addKey(row, positions)
 		return nil
 	})
 	if err != nil {

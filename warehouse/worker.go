@@ -108,7 +108,8 @@ func (w *worker) process(p *piece) error {
 	w.bind(b.Schema, p.number)
 	width := len(w.typer.plan.Columns)
 	w.versions.Values = slices.Grow(w.versions.Values[:0], b.Len()*width)[:b.Len()*width]
-	w.block = &block{part: w.part, notes: make([]rowNote, 0, b.Len())}
+	w.block = newBlock(b.Len())
+	w.block.part, w.block.notes = w.part, make([]rowNote, 0, b.Len())
 	w.keys, w.spooled, w.scratch.Buffer = w.keys[:0], w.spooled[:0], w.scratch.Buffer[:0]
 	for i := range b.Rejects {
 		bad := &b.Rejects[i]
@@ -156,7 +157,9 @@ func (w *worker) addRow(row []record.Value, b *record.Batch, i int) {
 		w.block.firstLine = b.Lines[i]
 	}
 	w.encoded = appendRow(w.encoded[:0], row)
-	note := rowNote{hash: int64(xxh3.Hash(w.encoded)), raw: rawUnknown, line: uint32(b.Lines[i] - w.block.firstLine)}
+	w.block.notes = w.block.notes[:len(w.block.notes)+1]
+	note := &w.block.notes[len(w.block.notes)-1]
+	note.hash, note.raw, note.line = int64(xxh3.Hash(w.encoded)), rawUnknown, uint32(b.Lines[i]-w.block.firstLine)
 	if w.signature != "" {
 		note.raw = rawHash(b.Raw[i])
 		w.rawSum += note.raw
@@ -170,8 +173,7 @@ func (w *worker) addRow(row []record.Value, b *record.Batch, i int) {
 	if w.bulk == nil {
 		w.spoolRow(row, b, i)
 	}
-	note.keyEnd, note.spoolEnd = uint32(len(w.keys)), uint32(len(w.spooled))
-	w.block.notes = append(w.block.notes, note)
+	note.spoolEnd, w.block.keyEnds = uint32(len(w.spooled)), append(w.block.keyEnds, uint32(len(w.keys)))
 }
 
 // keySpelling gives rowNote.spelling.
@@ -207,9 +209,6 @@ func (w *worker) spoolRow(row []record.Value, b *record.Batch, i int) {
 
 func (w *worker) endBlock() (err error) {
 	w.block.keys = slices.Clone(w.keys)
-	if len(w.block.notes) < cap(w.block.notes)/2 {
-		w.block.notes = slices.Clone(w.block.notes)
-	}
 	if len(w.spooled) > 0 {
 		w.block.spoolAt, err = w.spool.add(w.spooled)
 	}
