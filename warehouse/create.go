@@ -49,7 +49,7 @@ func (s *scan) store(ctx context.Context) (err error) {
 func (s *scan) bulkable() bool { return s.plan.timeAt < 0 && s.deleteColumn == "" }
 
 func (s *scan) firstStamp(seq, hash int64) Stamp {
-	return Stamp{Seq: seq, Op: Insert, ValidFrom: s.validFrom, Run: s.number, Hash: hash}
+	return Stamp{Seq: seq, Op: Insert, ValidFrom: s.validFrom, Run: s.run.number, Hash: hash}
 }
 
 // fillFromSpool writes to the bulk, in input order, the rows that are left in the index. It gives sortedKeys.ranks.

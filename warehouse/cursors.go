@@ -121,9 +121,10 @@ func (l *load) saveCursors(ctx context.Context) error {
 	config := configOf(l.table, l.LoadOptions)
 	rows := make([][]record.Value, len(l.cursors))
 	for i, c := range l.cursors {
-		rows[i] = append(ints(l.table.ID, l.number, int64(i)),
+		rows[i] = append(ints(l.table.ID, l.run.number, int64(l.total().cursors+i)),
 			readable(l.pipeline), config, record.TextValue(c.kind), readable(c.name), readable(c.position))
 	}
+	l.total().cursors += len(rows)
 	for window := range slices.Chunk(rows, windowRows) {
 		if err := cursorsTable.insert(ctx, l.tx, window...); err != nil {
 			return err

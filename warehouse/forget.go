@@ -59,7 +59,7 @@ func (w *Warehouse) changeKey(ctx context.Context, name string, key []string, ch
 	if _, err := w.Table(ctx, name); err != nil {
 		return err
 	}
-	return w.write(ctx, false, func(r *run) error {
+	return w.Write(ctx, false, func(r *Run) error {
 		t, err := r.catalog.require(name)
 		if err != nil {
 			return err

@@ -1,6 +1,7 @@
 package warehouse
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,25 +15,36 @@ import (
 //
 // A fault in an input is a *record.Error, and a wrong option a *UsageError. On any error nothing has changed.
 func (w *Warehouse) Load(ctx context.Context, options LoadOptions, sources ...record.Source) (*Result, error) {
-	rules, err := options.parse()
-	if err != nil {
+	if err := options.Validate(); err != nil {
 		return nil, err
 	}
-	if len(sources) == 0 {
-		return nil, usagef("there is nothing to load")
-	}
 	var result *Result
-	err = w.write(ctx, options.DryRun, func(r *run) (err error) {
-		result, err = r.load(ctx, rules, sources)
+	err := w.Write(ctx, options.DryRun, func(r *Run) (err error) {
+		result, err = r.Load(ctx, options, sources...)
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	if options.DryRun {
-		result.Run = 0
-	}
 	return result, nil
+}
+
+// Load is [Warehouse.Load] within a run, which may load any number of tables, each any number of
+// times. The result counts this call alone. After an error the run cannot commit.
+func (r *Run) Load(ctx context.Context, options LoadOptions, sources ...record.Source) (result *Result, err error) {
+	defer func() { r.failure = cmp.Or(r.failure, err) }()
+	rules, err := options.parse()
+	switch {
+	case err != nil:
+		return nil, err
+	case r.failure != nil:
+		return nil, r.failure
+	case len(sources) == 0:
+		return nil, usagef("there is nothing to load")
+	case options.DryRun && !r.dry:
+		return nil, usagef("a dry load needs a dry run")
+	}
+	return r.load(ctx, rules, sources)
 }
 
 // load is the work of one run on one table.
@@ -59,7 +71,7 @@ type load struct {
 // tally counts what the summary mentions beside the changes.
 type tally struct{ collapsed, superseded, forgotten, late int64 }
 
-func (r *run) load(ctx context.Context, rules *rules, sources []record.Source) (*Result, error) {
+func (r *Run) load(ctx context.Context, rules *rules, sources []record.Source) (*Result, error) {
 	l := &load{rules: rules, textColumns: map[string]string{}, whyText: map[string]string{}, vetted: map[string]bool{}}
 	if err := l.open(ctx, r); err != nil {
 		return nil, err
@@ -81,10 +93,13 @@ func (r *run) load(ctx context.Context, rules *rules, sources []record.Source) (
 			return nil, err
 		}
 	}
-	return &l.Result, l.close(ctx)
+	if err := l.close(ctx); err != nil {
+		return nil, err
+	}
+	return &l.Result, nil
 }
 
-func (l *load) open(ctx context.Context, r *run) (err error) {
+func (l *load) open(ctx context.Context, r *Run) (err error) {
 	t := r.catalog.find(l.LoadOptions.Table)
 	if l.exists = t != nil; l.exists {
 		l.entry, err = r.enter(ctx, t)

@@ -88,6 +88,16 @@ type Result struct {
 	Notes []string `json:"-"`
 }
 
+// Add counts into r what another load of the same run did. Table becomes that load's.
+func (r *Result) Add(more *Result) {
+	r.Run, r.Table, r.Created, r.Notes = more.Run, more.Table, r.Created || more.Created, append(r.Notes, more.Notes...)
+	r.Inserted += more.Inserted
+	r.Updated += more.Updated
+	r.Deleted += more.Deleted
+	r.Unchanged += more.Unchanged
+	r.Rejected += more.Rejected
+}
+
 // UsageError says that options are wrong whatever the data is.
 type UsageError struct{ Message string }
 

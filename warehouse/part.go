@@ -253,7 +253,7 @@ func (a *assigner) assignByName(f *field, p *part, needless bool) error {
 
 // columnName adds an underscore to a name that the database keeps for itself.
 func (l *load) columnName(name string) string {
-	if namer, ok := l.warehouse.dialect.(NameReserver); ok && namer.Reserves(name) {
+	if namer, ok := l.run.warehouse.dialect.(NameReserver); ok && namer.Reserves(name) {
 		return name + "_"
 	}
 	return name

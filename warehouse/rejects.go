@@ -73,7 +73,7 @@ func (l *load) rejectRow(id int64, r reject, keyHash string) []record.Value {
 		exact = record.Value{Kind: record.Bytes, Data: record.AppendBytes(nil, r.raw)}
 	}
 	reason := record.Error{Reason: r.fault.Reason, Hint: r.fault.Hint}
-	return append(ints(id, l.number, l.table.ID),
+	return append(ints(id, l.run.number, l.table.ID),
 		record.TextValue(l.table.Name), readable(l.pipeline), readable(r.fault.Source), optionalInt(r.fault.Line),
 		optionalText(r.fault.Column), readable(reason.Error()), raw, exact, optionalText(keyHash))
 }

@@ -1,6 +1,7 @@
 package warehouse
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,23 +18,34 @@ var runsTable = ownTable{"_garner_runs", []string{"run", "table_id"}, []ColumnTy
 	{"rejected", record.Int}, {"valid_from", record.Int}, {"after_seq", record.Int}, {"last_seq", record.Int},
 }}
 
-// run is one write transaction.
-type run struct {
+// Run is one write transaction, for one goroutine at a time.
+type Run struct {
 	tx        Tx
 	warehouse *Warehouse
 	catalog   *catalog
 	number    int64
 	started   time.Time
+	dry       bool
+	failure   error
+	// totals holds, by ID, what the run has done so far to each table.
+	totals map[int64]*total
 }
 
-// write runs change in a transaction, and commits unless it fails or this is a dry run.
-func (w *Warehouse) write(ctx context.Context, dry bool, change func(*run) error) (err error) {
+type total struct {
+	Result
+	afterSeq int64
+	cursors  int
+}
+
+// Write waits for its turn and calls change, whose loads count as one run. They commit together,
+// unless one of them or change fails, or the run is dry.
+func (w *Warehouse) Write(ctx context.Context, dry bool, change func(*Run) error) (err error) {
 	tx, err := w.dialect.Write(ctx)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, tx.Close()) }()
-	r := &run{tx: tx, warehouse: w, started: time.Now().Truncate(time.Microsecond)}
+	r := &Run{tx: tx, warehouse: w, dry: dry, totals: map[int64]*total{}, started: time.Now().Truncate(time.Microsecond)}
 	if r.catalog, err = readCatalog(ctx, tx); err != nil {
 		return err
 	}
@@ -46,10 +58,10 @@ func (w *Warehouse) write(ctx context.Context, dry bool, change func(*run) error
 		return err
 	}
 	r.number++
-	if err := change(r); err != nil || dry {
+	if err := change(r); err != nil {
 		return err
 	}
-	if err := ctx.Err(); err != nil {
+	if err := cmp.Or(r.failure, ctx.Err()); err != nil || dry {
 		return err
 	}
 	// A commit that has begun is seen through, so that the caller learns which state holds.
@@ -76,7 +88,8 @@ func requireRun(ctx context.Context, s Session, c *catalog, number int64) (err e
 
 // entry is what a run does to one table.
 type entry struct {
-	*run
+	run *Run
+	tx  Tx
 	Result
 	table     *table
 	pipeline  string
@@ -87,18 +100,32 @@ type entry struct {
 }
 
 // enter starts work on a table that exists.
-func (r *run) enter(ctx context.Context, t *table) (*entry, error) {
+func (r *Run) enter(ctx context.Context, t *table) (*entry, error) {
 	e := r.newEntry(t)
-	if err := e.claim(ctx); err != nil {
-		return nil, err
+	if r.totals[t.ID] == nil {
+		if err := e.claim(ctx); err != nil {
+			return nil, err
+		}
 	}
 	// Claiming may have waited for other clients, whose versions must not be newer than this run's.
 	e.afterSeq, e.validFrom = t.LastSeq, max(time.Now().UnixMicro(), t.Newest)
 	return e, nil
 }
 
-func (r *run) newEntry(t *table) *entry {
-	return &entry{run: r, table: t, validFrom: r.started.UnixMicro(), Result: Result{Run: r.number}}
+func (r *Run) newEntry(t *table) *entry {
+	e := &entry{run: r, tx: r.tx, table: t, validFrom: r.started.UnixMicro()}
+	if !r.dry {
+		e.Run = r.number
+	}
+	return e
+}
+
+// total gives the run's totals for the entry's table.
+func (e *entry) total() *total {
+	if e.run.totals[e.table.ID] == nil {
+		e.run.totals[e.table.ID] = &total{afterSeq: e.afterSeq}
+	}
+	return e.run.totals[e.table.ID]
 }
 
 func (e *entry) notef(format string, args ...any) {
@@ -120,14 +147,21 @@ func (e *entry) count(op Op) {
 func (e *entry) finish(ctx context.Context) error {
 	t := e.table
 	e.Table = t.public()
-	if err := e.catalog.save(ctx, e.tx, t); err != nil {
+	if err := e.run.catalog.save(ctx, e.tx, t); err != nil {
 		return err
 	}
-	row := append(ints(e.number, t.ID),
+	sum := e.total()
+	if sum.Table != nil {
+		if _, err := runsTable.remove(ctx, e.tx, `"run" = ? AND "table_id" = ?`, ints(e.run.number, t.ID)...); err != nil {
+			return err
+		}
+	}
+	sum.Add(&e.Result)
+	row := append(ints(e.run.number, t.ID),
 		record.TextValue(t.Name),
-		record.Value{Kind: record.Instant, Data: record.AppendTime(nil, record.Instant, e.started)},
+		record.Value{Kind: record.Instant, Data: record.AppendTime(nil, record.Instant, e.run.started)},
 		readable(e.pipeline), readable(e.source), optionalInt(e.undoes))
-	row = append(row, ints(e.Inserted, e.Updated, e.Deleted, e.Unchanged, e.Rejected, e.validFrom, e.afterSeq, t.LastSeq)...)
+	row = append(row, ints(sum.Inserted, sum.Updated, sum.Deleted, sum.Unchanged, sum.Rejected, e.validFrom, sum.afterSeq, t.LastSeq)...)
 	return runsTable.insert(ctx, e.tx, row)
 }
 

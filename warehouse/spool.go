@@ -25,8 +25,8 @@ func (s *spool) add(data []byte) (at int64, err error) {
 	at = s.size
 	s.size += int64(len(data))
 	if s.size <= spoolMemory {
-		if cap(s.memory) < int(s.size) && s.size > spoolMemory/16 {
-			s.memory = slices.Grow(s.memory, spoolMemory-len(s.memory))
+		if cap(s.memory) < int(s.size) && s.size > spoolMemory/64 {
+			s.memory = append(make([]byte, 0, spoolMemory), s.memory...) // untouched pages cost nothing
 		}
 		s.memory = append(s.memory, data...)
 		s.mutex.Unlock()

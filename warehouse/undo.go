@@ -19,7 +19,7 @@ func (w *Warehouse) Undo(ctx context.Context, number int64) (*Result, error) {
 		return nil, err
 	}
 	var total Result
-	err := w.write(ctx, false, func(r *run) error {
+	err := w.Write(ctx, false, func(r *Run) error {
 		cancelled, err := r.cancelledAfter(ctx, number)
 		if err != nil {
 			return err
@@ -33,10 +33,7 @@ func (w *Warehouse) Undo(ctx context.Context, number int64) (*Result, error) {
 			if err := u.apply(ctx, r); err != nil {
 				return err
 			}
-			total.Run, total.Table, total.Notes = u.Run, u.Table, append(total.Notes, u.Notes...)
-			total.Inserted += u.Inserted
-			total.Updated += u.Updated
-			total.Deleted += u.Deleted
+			total.Add(&u.Result)
 		}
 		return nil
 	})
@@ -47,7 +44,7 @@ func (w *Warehouse) Undo(ctx context.Context, number int64) (*Result, error) {
 }
 
 // cancelledAfter gives the later runs that have left no effect: those undone, and their undoing.
-func (r *run) cancelledAfter(ctx context.Context, number int64) (map[int64]bool, error) {
+func (r *Run) cancelledAfter(ctx context.Context, number int64) (map[int64]bool, error) {
 	sql := `SELECT DISTINCT "run", "undoes" FROM ` + r.tx.Name(runsTable.name) + ` WHERE "undoes" >= ? ORDER BY "run" DESC`
 	pairs, err := queryInts(ctx, r.tx, sql, 2, number)
 	if err != nil {
@@ -78,7 +75,7 @@ type undoing struct {
 	clashes  []string
 }
 
-func (r *run) undoTargets(ctx context.Context, number int64) (targets []*undoing, err error) {
+func (r *Run) undoTargets(ctx context.Context, number int64) (targets []*undoing, err error) {
 	sql := `SELECT "table_id", "after_seq", "last_seq", "pipeline" FROM ` + r.tx.Name(runsTable.name) + ` WHERE "run" = ? ORDER BY "table_id"`
 	err = eachRow(ctx, r.tx, sql, []record.Kind{record.Int, record.Int, record.Int, record.Text}, ints(number), func(row []record.Value) error {
 		targets = append(targets, &undoing{
@@ -90,7 +87,7 @@ func (r *run) undoTargets(ctx context.Context, number int64) (targets []*undoing
 	return targets, err
 }
 
-func (u *undoing) apply(ctx context.Context, r *run) error {
+func (u *undoing) apply(ctx context.Context, r *Run) error {
 	at := slices.IndexFunc(r.catalog.tables, func(t *table) bool { return t.ID == u.tableID })
 	if at < 0 {
 		return fmt.Errorf("%w: the one that run %d wrote to", ErrNoTable, u.target)

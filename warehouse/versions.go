@@ -284,7 +284,7 @@ func (a *appender) add(op Op, validFrom int64, values []record.Value, replaces i
 	}
 	a.latest = max(a.latest, validFrom)
 	return seq, a.log.add(Stamp{
-		Seq: seq, Op: op, ValidFrom: validFrom, Run: a.number, Hash: a.coder.hash(&a.table.shape, values), Replaces: replaces,
+		Seq: seq, Op: op, ValidFrom: validFrom, Run: a.run.number, Hash: a.coder.hash(&a.table.shape, values), Replaces: replaces,
 	}, values)
 }
 

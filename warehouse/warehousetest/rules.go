@@ -138,6 +138,22 @@ var ruleScenarios = []scenario{
 		}
 		b.equal("the state", b.state(), before)
 	}},
+	{"several loads in one run", func(b *bench) {
+		write := func(last string) error {
+			return b.Warehouse.Write(b.Context(), false, func(r *warehouse.Run) error {
+				for _, load := range [][2]string{{"t", "id,v\n1,1\n"}, {"u", "id,v\n1,1\n"}, {"t", "id,v\n1,x\n2,y\n"}, {"u", last}} {
+					_, _ = r.Load(b.Context(), options{Table: load[0], Key: byID.Key}, source("in.csv", load[1]))
+				}
+				return nil
+			})
+		}
+		b.fails(write("id,v\n,1\n"), "empty")
+		b.equal("the state", b.state(), "no table")
+		b.check(write("id,v\n2,1\n"))
+		b.query("SELECT run, table_name, inserted, updated FROM _garner_runs ORDER BY table_id", "1|t|2|1", "1|u|2|0")
+		b.current("1|x", "2|y")
+		b.undo(1, "-4")
+	}},
 	{"loads take turns", func(b *bench) {
 		var group errgroup.Group
 		for range 4 {
