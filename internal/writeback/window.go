@@ -15,8 +15,8 @@ type File interface {
 
 const (
 	windowBytes = 512 << 10
-	// maxFlights is how many windows may be on their way to the file.
-	maxFlights = 8
+	// maxFlights is how many writes may be on their way to the file.
+	maxFlights = 32
 	// A read continues the one before if it starts at most readGap after it. readStreak such reads start a read-ahead.
 	readGap, readStreak = 64, 16
 )
@@ -62,9 +62,8 @@ func (w *Window) WriteAt(p []byte, offset int64) (int, error) {
 	stray := !inside && offset != w.writeEnd
 	w.writeEnd = offset + int64(len(p))
 	if stray {
-		if w.bypass(offset, len(p)); w.err == nil {
-			_, w.err = w.file.WriteAt(p, offset)
-		}
+		w.bypass(offset, len(p))
+		w.launch(offset, slices.Clone(p), nil)
 	} else {
 		if w.writeEnd > w.end() {
 			w.streak = 0 // reading ahead would take the window from a file that grows
@@ -157,18 +156,26 @@ func (w *Window) move(offset int64) {
 // send empties the window, and starts writing what is unwritten.
 func (w *Window) send() {
 	if w.unwritten > 0 {
-		f := &flight{start: w.end() - int64(w.unwritten), end: w.end(), buffer: w.data, done: make(chan error, 1)}
-		w.await(f.start, f.end)
-		if len(w.flights) == maxFlights {
-			w.land(0)
-		}
-		w.flights, w.data = append(w.flights, f), nil
-		go func() {
-			_, err := w.file.WriteAt(f.buffer[len(f.buffer)-int(f.end-f.start):], f.start)
-			f.done <- err
-		}()
+		written := len(w.data) - w.unwritten
+		w.launch(w.start+int64(written), w.data[written:], w.data)
+		w.data = nil
 	}
 	w.data, w.unwritten = w.data[:0], 0
+}
+
+// launch starts writing p, which may lie in a window's buffer.
+func (w *Window) launch(offset int64, p, buffer []byte) {
+	f := &flight{start: offset, end: offset + int64(len(p)), buffer: buffer, done: make(chan error, 1)}
+	w.await(f.start, f.end)
+	// A buffer that is reused at once is still in the processor's cache.
+	for len(w.flights) == maxFlights || len(w.flights) > 0 && len(w.flights[0].done) > 0 {
+		w.land(0)
+	}
+	w.flights = append(w.flights, f)
+	go func() {
+		_, err := w.file.WriteAt(p, offset)
+		f.done <- err
+	}()
 }
 
 // await waits for the writes that touch the bytes from start to end.
@@ -183,7 +190,9 @@ func (w *Window) await(start, end int64) {
 func (w *Window) land(i int) {
 	f := w.flights[i]
 	w.err = cmp.Or(w.err, <-f.done)
-	w.flights, w.spare = slices.Delete(w.flights, i, i+1), append(w.spare, f.buffer)
+	if w.flights = slices.Delete(w.flights, i, i+1); f.buffer != nil {
+		w.spare = append(w.spare, f.buffer)
+	}
 }
 
 // Flush returns when all has been written, and forgets what was read: others may now use the file.

@@ -72,7 +72,7 @@ func (b *pageBulk) Finish(ctx context.Context, keys warehouse.SortedKeys) error 
 		if pages, err := t.conn.Int(ctx, "PRAGMA page_count"); err != nil {
 			return err
 		} else if pages != int64(b.file.Pages()) {
-			return errors.Join(fmt.Errorf("SQLite counts %d pages where %d were written", pages, b.file.Pages()), t.Close())
+			return errors.Join(fmt.Errorf("SQLite counts %d pages where %d were written", pages, b.file.Pages()), t.conn.Exec(ctx, "ROLLBACK"))
 		}
 		err := t.editSchema(ctx, func() error {
 			if err := t.enter(ctx, tables(l), tableRoots); err != nil {
@@ -147,9 +147,20 @@ func (e *versionEncoder) encode(row []record.Value, stamp *warehouse.Stamp) {
 
 // keyEncoder gives a function, for one goroutine, that encodes a key as an index entry.
 func keyEncoder(l *warehouse.Layout, keys warehouse.SortedKeys) func(i int, r *btree.Record) {
-	parts := make([]warehouse.KeyPart, len(l.Key))
+	// Keys lie scattered in memory. Fetched in a tight loop, they are waited for together.
+	const ahead = 64
+	width := len(l.Key)
+	fetched := make([]warehouse.KeyPart, ahead*width)
+	var seqs [ahead]int64
+	var first, end int
 	return func(i int, r *btree.Record) {
-		seq := keys.At(i, parts)
+		if i < first || i >= end {
+			first, end = i, min(i+ahead, keys.Len())
+			for n := range end - first {
+				seqs[n] = keys.At(first+n, fetched[n*width:][:width])
+			}
+		}
+		parts, seq := fetched[(i-first)*width:], seqs[i-first]
 		for k, at := range l.Key {
 			switch part := &parts[k]; l.Columns[at].Type {
 			case record.Bool, record.Int:

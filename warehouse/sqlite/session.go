@@ -1,6 +1,7 @@
 package sqlite
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,6 +21,8 @@ type session struct {
 	rows *sqlitelib.Rows
 	// lookups counts the rows that have been sought or placed by key.
 	lookups int64
+	// failure is the error that ended the transaction, if one did.
+	failure error
 }
 
 var errEnded = errors.New("the transaction has ended")
@@ -30,10 +33,14 @@ func (s *session) do(ctx context.Context, work func() error) error {
 		return err
 	}
 	if s.conn == nil || !s.conn.InTransaction() {
-		return errEnded
+		return cmp.Or(s.failure, errEnded)
 	}
 	s.closeRows()
-	return s.conn.Do(ctx, work)
+	err := s.conn.Do(ctx, work)
+	if err != nil && s.conn != nil && !s.conn.InTransaction() {
+		s.failure = err
+	}
+	return err
 }
 
 func (s *session) closeRows() {

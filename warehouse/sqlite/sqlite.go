@@ -200,7 +200,7 @@ var beginWrite = []string{
 	"PRAGMA journal_mode = WAL",
 	"PRAGMA synchronous = FULL",
 	"PRAGMA fullfsync = ON",
-	"PRAGMA cache_size = -16000",
+	"PRAGMA cache_size = -8000",
 	"PRAGMA journal_size_limit = 8388608",
 	"PRAGMA wal_autocheckpoint = 0",
 	"BEGIN IMMEDIATE",

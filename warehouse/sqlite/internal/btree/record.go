@@ -16,7 +16,9 @@ const headRoom = 3
 
 // Reset starts a record. It must be called before the first, too.
 func (r *Record) Reset() {
-	r.head, r.body = append(r.head[:0], 0, 0, 0), r.body[:0]
+	r.head = r.head[:0]
+	r.head = append(r.head, 0, 0, 0)
+	r.body = r.body[:0]
 }
 
 // Null adds null, which also stands for an INTEGER PRIMARY KEY.
@@ -33,7 +35,15 @@ func (r *Record) Int(n int64) {
 	}
 	form := intForms[bits.Len64(uint64(n^n>>63))/8+1]
 	r.head = append(r.head, form.serial)
-	r.body = binary.BigEndian.AppendUint64(r.body, uint64(n)<<(64-8*form.size))[:len(r.body)+int(form.size)]
+	end := len(r.body) + int(form.size)
+	r.addWord(uint64(n) << (64 - 8*form.size))
+	r.body = r.body[:end]
+}
+
+// addWord appends in place, so that the slice's pointer is stored only when it grows.
+func (r *Record) addWord(word uint64) {
+	r.body = append(r.body, 0, 0, 0, 0, 0, 0, 0, 0)
+	binary.BigEndian.PutUint64(r.body[len(r.body)-8:], word)
 }
 
 // Real adds a value of a REAL column. As SQLite does, it stores a small whole number as an integer.
@@ -43,12 +53,16 @@ func (r *Record) Real(f float64) {
 		return
 	}
 	r.head = append(r.head, 7)
-	r.body = binary.BigEndian.AppendUint64(r.body, math.Float64bits(f))
+	r.addWord(math.Float64bits(f))
 }
 
 // Text adds UTF-8 text.
 func (r *Record) Text(text []byte) {
-	r.head = appendVarint(r.head, uint64(len(text))*2+13)
+	if serial := uint64(len(text))*2 + 13; serial < 0x80 {
+		r.head = append(r.head, byte(serial))
+	} else {
+		r.head = appendVarint(r.head, serial)
+	}
 	r.body = append(r.body, text...)
 }
 
