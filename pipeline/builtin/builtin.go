@@ -6,6 +6,7 @@ import (
 	"github.com/garner/garner/format/csv"
 	"github.com/garner/garner/format/edn"
 	"github.com/garner/garner/format/json"
+	"github.com/garner/garner/format/parquet"
 	"github.com/garner/garner/format/xlsx"
 	"github.com/garner/garner/format/xml"
 	"github.com/garner/garner/pipeline"
@@ -25,6 +26,7 @@ func Registry() *pipeline.Registry {
 			xml.Format,
 			xlsx.Format,
 			edn.Format,
+			parquet.Format,
 		},
 		Dialects: map[string]pipeline.OpenFunc{
 			"":           sqlite.Open,
