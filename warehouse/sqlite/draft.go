@@ -156,12 +156,6 @@ func (d *draft) overtaken() error {
 	return fmt.Errorf("another program created %s meanwhile, so nothing was written; try again", d.dialect.name)
 }
 
-// atRest reports whether the database's file is all there is of it.
-func (d *dialect) atRest() bool {
-	target := followLinks(d.path)
-	return !exists(target+"-wal") && !exists(target+"-journal")
-}
-
 // fileError says what an error of the file system means for the database, and what to do.
 func (d *dialect) fileError(err error) error {
 	cause, ok := errors.AsType[syscall.Errno](err)

@@ -237,3 +237,23 @@ func TestScrubLeavesNoCopy(t *testing.T) {
 	equal(t, d.query("SELECT count(*), min(_seq) FROM people"), "600 1201")
 	equal(t, d.claim(l), false)
 }
+
+func TestAReadWithoutLocksNoticesAWriter(t *testing.T) {
+	d := openDatabase(t, filepath.Join(t.TempDir(), "a #1 100%.db"), Options{})
+	d.create(people(), person(1, "Ann"))
+	inner := d.Dialect.(*dialect)
+	file, err := inner.stat()
+	check(t, err)
+	s, err := inner.readFrozen(t.Context(), file)
+	check(t, err)
+	defer s.Close()
+	equal(t, query(t, s, everyone), "1 Ann")
+	equal(t, inner.atRest(), true)
+
+	d.write(func(ctx context.Context, tx warehouse.Tx) {
+		check(t, tx.Append(ctx, people(), inserts(2, crowd(99)[1:])))
+	})
+	r, err := s.Query(t.Context(), everyone, nil)
+	check(t, err)
+	failsWith(t, r.Read(&record.Batch{}), "changed while it was read")
+}

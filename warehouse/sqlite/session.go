@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 
 	"github.com/garner/garner/internal/sqlconn"
 	"github.com/garner/garner/internal/sqlconn/sqlitelib"
@@ -17,6 +18,8 @@ type session struct {
 	dialect *dialect
 	// conn is nil once the session is closed.
 	conn *connection
+	// frozen is the file as it was, if it is read without locks.
+	frozen fs.FileInfo
 	// rows is the last result, which its reader may have left open.
 	rows *sqlitelib.Rows
 	// lookups counts the rows that have been sought or placed by key.
@@ -61,6 +64,9 @@ func (s *session) read(ctx context.Context, types []record.Kind, start func() (*
 	})
 	if err != nil {
 		return nil, err
+	}
+	if s.frozen != nil {
+		return frozenReader{s.rows, s}, nil
 	}
 	return s.rows, nil
 }

@@ -124,7 +124,7 @@ func (d *dialect) release(c *connection) error {
 		}
 	}
 	d.mutex.Lock()
-	keep := c.file != nil && !d.closed && len(d.idle) < maxIdle
+	keep := c.file != nil && !c.ReadOnly() && !d.closed && len(d.idle) < maxIdle
 	if keep {
 		d.idle = append(d.idle, c)
 	}
@@ -179,20 +179,17 @@ func (d *dialect) Read(ctx context.Context) (warehouse.Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	err = c.begin(ctx, beginRead...)
+	// Side files made by one who cannot write the database would stay, and keep its owner out.
+	if c.ReadOnly() && d.atRest() {
+		err = sqlitelib.ReadOnly(d.name)
+	} else if err = c.begin(ctx, beginRead...); err == nil {
+		return &session{dialect: d, conn: c}, nil
+	}
+	_ = c.Close() // it has done nothing
 	if (errors.Is(err, sqlitelib.ErrReadOnly) || errors.Is(err, sqlitelib.ErrCannotOpen)) && d.atRest() {
-		// In a read-only folder SQLite cannot make the files that go with a WAL database.
-		_ = c.Close()
-		c = &connection{}
-		if c.Conn, err = d.open(d.path, sqlitelib.Frozen); err != nil {
-			return nil, err
-		}
-		err = c.begin(ctx, beginRead...)
+		return d.readFrozen(ctx, file)
 	}
-	if err != nil {
-		return nil, errors.Join(err, c.Close())
-	}
-	return &session{dialect: d, conn: c}, nil
+	return nil, err
 }
 
 var beginWrite = []string{
@@ -215,13 +212,20 @@ func (d *dialect) Write(ctx context.Context) (warehouse.Tx, error) {
 	if draft != nil {
 		err = t.openDraft(ctx)
 	} else if t.conn, err = d.connect(file); err == nil {
-		t.conn.SetTriggers(false)
-		err = t.conn.begin(ctx, beginWrite...)
+		err = t.beginInFile(ctx)
 	}
 	if err != nil {
 		return nil, errors.Join(err, t.Close())
 	}
 	return t, nil
+}
+
+func (t *tx) beginInFile(ctx context.Context) error {
+	if t.conn.ReadOnly() {
+		return sqlitelib.ReadOnly(t.dialect.name)
+	}
+	t.conn.SetTriggers(false)
+	return t.conn.begin(ctx, beginWrite...)
 }
 
 // Close closes the idle connections. The last connection of all takes the write-ahead log with it.

@@ -24,8 +24,6 @@ type Mode int
 const (
 	// Existing opens a file for writing or, where that is not allowed, for reading.
 	Existing Mode = iota
-	// Create is as Existing, but makes the file if there is none.
-	Create
 	// Bulk is as Existing, and quicker for large transactions in WAL mode. It needs synchronous to stay FULL.
 	Bulk
 	// Frozen reads a file that nobody changes. It takes no locks, and so needs no files beside it.
@@ -65,8 +63,6 @@ func Open(path string, mode Mode) (*Conn, error) {
 	switch mode {
 	case Bulk:
 		vfs = bulkVFS()
-	case Create:
-		flags |= lib.SQLITE_OPEN_CREATE
 	case Frozen:
 		flags = lib.SQLITE_OPEN_READONLY | lib.SQLITE_OPEN_URI
 		uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(name), "/"), RawQuery: "immutable=1"}
@@ -106,6 +102,9 @@ func (c *Conn) SetQuotedStrings(on bool) {
 
 // SetWaiting says whether the connection waits for locks, as it does at first, or gives ErrBusy.
 func (c *Conn) SetWaiting(on bool) { c.state().impatient = !on }
+
+// ReadOnly reports whether the file could be opened only for reading.
+func (c *Conn) ReadOnly() bool { return lib.Xsqlite3_db_readonly(c.tls, c.db, 0) == 1 }
 
 // InTransaction reports whether a transaction is open. Some errors end one: a full disk, an interrupt.
 func (c *Conn) InTransaction() bool { return lib.Xsqlite3_get_autocommit(c.tls, c.db) == 0 }

@@ -32,7 +32,7 @@ func (c *Conn) check(code int32) error {
 	case lib.SQLITE_BUSY:
 		return fmt.Errorf("%s %w; try again when that has finished", c.path, ErrBusy)
 	case lib.SQLITE_READONLY:
-		return fmt.Errorf("%s %w: it or its folder is read-only; check their permissions", c.path, ErrReadOnly)
+		return ReadOnly(c.path)
 	case lib.SQLITE_CANTOPEN:
 		return fmt.Errorf("%s %w; check that it is a file, and the permissions on it and its folder", c.path, ErrCannotOpen)
 	case lib.SQLITE_FULL:
@@ -45,6 +45,11 @@ func (c *Conn) check(code int32) error {
 		return fmt.Errorf("%s: %s (SQLite code %d); check that the disk works and is not full", c.path, detail, code)
 	}
 	return errors.New(detail)
+}
+
+// ReadOnly gives the error for a database that may not be written.
+func ReadOnly(path string) error {
+	return fmt.Errorf("%s %w: it or its folder is read-only; check their permissions", path, ErrReadOnly)
 }
 
 // DiskFull gives the error for a database that cannot grow.
