@@ -66,6 +66,8 @@ func TestDocuments(t *testing.T) {
 		"wrapper, extras": {In: `{"e":[],"r":[{"id":1}],"t":[1]}`, Options: id, Want: `id=1 | records read from "r"; the values around them were not read`},
 		"empty wrapper":   {In: `{"n":0,"results":[]}`, Want: `records read from "results"; the values around them were not read`},
 		"empty, by key":   {In: `{"n":0,"r":[]}`, Options: id, Want: `records read from "r"; the values around them were not read`},
+		"lone plural":     {In: `{"orders":[]}`, Want: `records read from "orders"`},
+		"lone field":      {In: `{"a":[]}`, Want: `a=json:[]`},
 		"own key":         {In: `{"r":[{"n":1}],"ID":7}`, Options: id, Want: `r=json:[{"n":1}] ID=7`},
 		"both have key":   {In: `{"id":7,"r":[{"id":1}]}`, Options: id, Fault: `--records 'r'`},
 		"several lists":   {In: `{"a":[{}],"b":{"c.d":[{}]}}`, Fault: `"a", "b['c.d']"; name one with --records`},

@@ -16,7 +16,7 @@ import (
 const groupBytes = 64 << 20
 
 type writer struct {
-	file    *parquet.Writer
+	file    *parquet.GenericWriter[any]
 	fields  []record.Field
 	values  []parquet.Value
 	pending int
@@ -45,7 +45,7 @@ func newWriter(w io.Writer, schema *record.Schema, _ format.WriteOptions) (recor
 		root.fields = append(root.fields, parquet.Group{field.Name: column}.Fields()...)
 		types = append(types, field.Type.String())
 	}
-	file := parquet.NewWriter(w, parquet.NewSchema("schema", root), parquet.Compression(&parquet.Snappy),
+	file := parquet.NewGenericWriter[any](w, parquet.NewSchema("schema", root), parquet.Compression(&parquet.Snappy),
 		parquet.DefaultEncodingFor(parquet.ByteArray, &parquet.Plain), parquet.KeyValueMetadata(typesKey, strings.Join(types, ",")))
 	return &writer{file: file, fields: schema.Fields}, nil
 }

@@ -18,7 +18,7 @@ const (
 	maxNamed    = 8 // lists in a message
 )
 
-// usualNames are what wrappers call their list. Only they make an empty list count when no key is known.
+// usualNames are what wrappers call their list. With no key known, they and a lone plural mark an empty wrapper.
 var usualNames = []string{
 	"content", "data", "docs", "documents", "edges", "elements", "entries", "features", "hits", "items",
 	"list", "nodes", "objects", "records", "result", "results", "rows", "value", "values",
@@ -145,7 +145,8 @@ func (s *survey) choose() ([]string, error) {
 		return s.lists[0], nil
 	}
 	for _, path := range s.empty {
-		if len(s.key) > 0 || s.values == 1 || slices.Contains(usualNames, strings.ToLower(path[len(path)-1])) {
+		name := strings.ToLower(path[len(path)-1])
+		if len(s.key) > 0 || slices.Contains(usualNames, name) || s.values == 1 && strings.HasSuffix(name, "s") {
 			return path, nil
 		}
 	}
