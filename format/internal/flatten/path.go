@@ -28,8 +28,9 @@ func ParsePath(path string) ([]string, error) {
 		match := step.FindStringSubmatch(rest)
 		if match == nil {
 			return nil, &record.Error{
-				Reason: fmt.Sprintf("cannot follow the path %q at %q", path, rest),
-				Hint:   "give --records names joined by dots, such as data.items",
+				Reason:    fmt.Sprintf("cannot follow the path %q at %q", path, rest),
+				Hint:      "give --records names joined by dots, such as data.items",
+				BadOption: true,
 			}
 		}
 		if match[0] != "[]" && match[0] != "[*]" {
