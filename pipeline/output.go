@@ -25,7 +25,9 @@ type Output struct {
 }
 
 // IsStream reports whether the records go to Stream.
-func (o Output) IsStream() bool { return o.Path == "" || o.Path == file.Stdin || o.Path == "/dev/stdout" }
+func (o Output) IsStream() bool {
+	return o.Path == "" || o.Path == file.Stdin || o.Path == "/dev/stdout"
+}
 
 // Written says what went to an Output.
 type Written struct {
