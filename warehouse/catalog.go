@@ -92,8 +92,8 @@ func (c *catalog) create(ctx context.Context, tx Tx) error {
 	return formatTable.insert(ctx, tx, ints(FormatVersion))
 }
 
-// find ignores letter case, as SQLite does.
-func (c *catalog) find(name string) *table {
+// named ignores letter case, as SQLite does.
+func (c *catalog) named(name string) *table {
 	at := slices.IndexFunc(c.tables, func(t *table) bool { return strings.EqualFold(t.Name, name) })
 	if at < 0 {
 		return nil
@@ -101,9 +101,24 @@ func (c *catalog) find(name string) *table {
 	return c.tables[at]
 }
 
-func (c *catalog) require(name string) (*table, error) {
-	if t := c.find(name); t != nil {
-		return t, nil
+// find gives nil for a table that was never loaded, or whose history a user has dropped.
+func (c *catalog) find(ctx context.Context, s Session, name string) (*table, error) {
+	t := c.named(name)
+	if t == nil {
+		return nil, nil
+	}
+	if exists, err := s.Exists(ctx, t.History); err != nil || !exists {
+		return nil, err
+	}
+	return t, nil
+}
+
+func (c *catalog) require(ctx context.Context, s Session, name string) (*table, error) {
+	if t, err := c.find(ctx, s, name); t != nil || err != nil {
+		return t, err
+	}
+	if t := c.named(name); t != nil {
+		return nil, fmt.Errorf("%w: %s; %s has been dropped", ErrNoTable, name, t.History)
 	}
 	if len(c.tables) == 0 {
 		return nil, fmt.Errorf("%w: %s; nothing has been loaded yet", ErrNoTable, name)
@@ -116,22 +131,44 @@ func (c *catalog) require(name string) (*table, error) {
 }
 
 // reserve gives a new table its ID, if none of its names is taken.
-func (c *catalog) reserve(ctx context.Context, s Session, t *table) error {
+func (r *Run) reserve(ctx context.Context, t *table) error {
+	dropped := r.catalog.named(t.Name)
 	for _, name := range []string{t.Current, t.History, t.View} {
-		taken, err := s.Exists(ctx, name)
-		if err != nil {
+		switch taken, err := r.tx.Exists(ctx, name); {
+		case err != nil:
 			return err
-		}
-		if taken {
+		case taken && dropped != nil:
+			return fmt.Errorf("%s has been dropped, but %s is still there; drop that too, and %s starts anew", dropped.History, name, t.Name)
+		case taken:
 			return fmt.Errorf("the database already has a table named %s, which garner did not create for %s and will not alter; "+
 				"give another name with --table", name, t.Name)
 		}
 	}
 	t.ID = 1
-	if len(c.tables) > 0 {
-		t.ID = c.tables[len(c.tables)-1].ID + 1
+	if tables := r.catalog.tables; len(tables) > 0 {
+		t.ID = tables[len(tables)-1].ID + 1
 	}
-	return nil
+	if dropped == nil {
+		return nil
+	}
+	return r.succeed(ctx, dropped, t)
+}
+
+// succeed removes what is left of a dropped table, but for its runs. Its forgotten keys stay forgotten.
+func (r *Run) succeed(ctx context.Context, dropped, t *table) error {
+	t.Salt, t.Forgotten = dropped.Salt, dropped.Forgotten
+	sql := "UPDATE " + r.tx.Name(forgottenTable.name) + ` SET "table_id" = ? WHERE "table_id" = ?`
+	if _, err := r.tx.Exec(ctx, sql, ints(t.ID, dropped.ID)...); err != nil {
+		return err
+	}
+	for _, o := range []ownTable{rejectsTable, cursorsTable, digestTable} {
+		if _, err := o.remove(ctx, r.tx, `"table_id" = ?`, record.IntValue(dropped.ID)); err != nil {
+			return err
+		}
+	}
+	r.catalog.tables = slices.DeleteFunc(r.catalog.tables, func(other *table) bool { return other == dropped })
+	_, err := tablesTable.remove(ctx, r.tx, `"id" = ?`, record.IntValue(dropped.ID))
+	return err
 }
 
 func (c *catalog) save(ctx context.Context, tx Tx, t *table) error {

@@ -70,9 +70,9 @@ func configOf(t *table, o *LoadOptions) record.Value {
 // or "" if there was none. Changed options start over.
 func (w *Warehouse) Cursor(ctx context.Context, options LoadOptions) (position string, err error) {
 	err = w.read(ctx, func(v *view) error {
-		t := v.catalog.find(options.Table)
+		t, err := v.catalog.find(ctx, v, options.Table)
 		if t == nil {
-			return nil
+			return err
 		}
 		byName, err := positions(ctx, v, t, &options, sourceCursor)
 		position = byName[""]

@@ -60,7 +60,7 @@ func (w *Warehouse) changeKey(ctx context.Context, name string, key []string, ch
 		return err
 	}
 	return w.Write(ctx, false, func(r *Run) error {
-		t, err := r.catalog.require(name)
+		t, err := r.catalog.require(ctx, r.tx, name)
 		if err != nil {
 			return err
 		}
@@ -88,6 +88,9 @@ func (w *Warehouse) Forget(ctx context.Context, name string, key []string) (vers
 		}
 		if versions, err = e.eraseVersions(ctx, key); err != nil {
 			return err
+		}
+		if versions == 0 && e.table.keyless() {
+			return fmt.Errorf("%s has no key, and no row with that %s, which `garner export --history` shows", name, KeyColumn)
 		}
 		if err := e.eraseRejects(ctx, key); err != nil {
 			return err

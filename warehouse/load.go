@@ -99,12 +99,15 @@ func (r *Run) load(ctx context.Context, rules *rules, sources []record.Source) (
 	return &l.Result, nil
 }
 
-func (l *load) open(ctx context.Context, r *Run) (err error) {
-	t := r.catalog.find(l.LoadOptions.Table)
+func (l *load) open(ctx context.Context, r *Run) error {
+	t, err := r.catalog.find(ctx, r.tx, l.LoadOptions.Table)
+	if err != nil {
+		return err
+	}
 	if l.exists = t != nil; l.exists {
 		l.entry, err = r.enter(ctx, t)
 	} else if t, err = newTable(l.LoadOptions); err == nil {
-		l.entry, err = r.newEntry(t), r.catalog.reserve(ctx, r.tx, t)
+		l.entry, err = r.newEntry(t), r.reserve(ctx, t)
 	}
 	if err != nil {
 		return err
@@ -139,9 +142,12 @@ func (l *load) close(ctx context.Context) error {
 // survey reads several inputs once for their types alone, so that each is read as all of them require.
 func (l *load) survey(ctx context.Context) error {
 	for _, p := range l.parts {
-		s := &scan{load: l, parts: []*part{p}, surveying: true}
-		l.plan = nil
-		if err := s.read(ctx); err != nil && !errors.Is(err, record.ErrReread) {
+		err := record.ErrReread
+		for try := 0; try < maxTries && errors.Is(err, record.ErrReread); try++ {
+			l.plan = nil
+			err = (&scan{load: l, parts: []*part{p}, surveying: true}).read(ctx)
+		}
+		if err != nil {
 			return err
 		}
 	}

@@ -4,16 +4,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"runtime"
 	"slices"
-	"sync"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/garner/garner/record"
 )
+
+// maxWorkers is about as many as one reader can keep busy.
+const maxWorkers = 8
 
 // scan is one try at inputs that count as one: it reads them under the plan, and then stores them.
 type scan struct {
@@ -101,7 +102,7 @@ func (s *scan) read(ctx context.Context) error {
 	}
 	if learned {
 		assumed := s.plan.describeReadings(s.parts)
-		if err := s.settle(ctx, s.load.parts, true); err != nil {
+		if err := s.settle(ctx, s.sampledParts(), true); err != nil {
 			return err
 		}
 		if s.broken.Load() || assumed != s.plan.describeReadings(s.parts) {
@@ -125,7 +126,7 @@ func (s *scan) readPart(ctx context.Context, p *part, f *feed, first bool) (lear
 			return false, err
 		}
 	}
-	workers := make([]*worker, f.workers())
+	workers := make([]*worker, min(runtime.GOMAXPROCS(0), maxWorkers))
 	for i := range workers {
 		workers[i] = s.newWorker(p, f)
 	}
@@ -155,7 +156,7 @@ func (s *scan) prepare(ctx context.Context, p *part, f *feed) error {
 	}
 	parts := s.parts
 	if !s.surveying {
-		parts = slices.DeleteFunc(slices.Clone(s.load.parts), func(p *part) bool { return p.schema == nil })
+		parts = s.sampledParts()
 	}
 	if err := s.settle(ctx, parts, !s.surveying); err != nil || !fresh {
 		return err
@@ -165,6 +166,10 @@ func (s *scan) prepare(ctx context.Context, p *part, f *feed) error {
 		f.condense(&scratch)
 	}
 	return nil
+}
+
+func (l *load) sampledParts() []*part {
+	return slices.DeleteFunc(slices.Clone(l.parts), func(p *part) bool { return p.schema == nil })
 }
 
 // choosePath decides where rows go, and what is read from the database meanwhile.
@@ -232,73 +237,4 @@ func (s *scan) reject(r reject) error {
 	}
 	fault.Hint = advice
 	return &fault
-}
-
-// feed hands the pieces of one reader to several workers.
-type feed struct {
-	record.Reader
-	splitter record.Splitter // nil if the reader is none
-	// first was read ahead, as the sample.
-	first *piece
-
-	mutex sync.Mutex
-	count int
-	ended bool
-	// lastTurn is closed when the piece last handed out has had its turn.
-	lastTurn chan struct{}
-}
-
-// piece is a chunk, or a batch where the reader cannot be split.
-type piece struct {
-	chunk  record.Chunk
-	batch  record.Batch
-	number int
-	// The piece's turn comes when wait is closed, and ends when it closes done.
-	wait, done chan struct{}
-}
-
-func openFeed(ctx context.Context, source record.Source) (*feed, error) {
-	reader, err := source.Open(ctx)
-	if err != nil {
-		return nil, err
-	}
-	f := &feed{Reader: reader, first: &piece{}, lastTurn: make(chan struct{})}
-	close(f.lastTurn)
-	f.splitter, _ = reader.(record.Splitter)
-	if err = f.fill(f.first); err == nil && f.splitter != nil {
-		err = f.splitter.NewParser().Parse(&f.first.chunk, &f.first.batch, nil)
-	}
-	if f.ended = errors.Is(err, io.EOF); err != nil && !f.ended {
-		return nil, errors.Join(err, reader.Close())
-	}
-	return f, nil
-}
-
-func (f *feed) fill(p *piece) error {
-	if f.splitter != nil {
-		return f.splitter.Cut(&p.chunk)
-	}
-	return f.Read(&p.batch)
-}
-
-// workers leaves out those that the one reader could not keep busy.
-func (*feed) workers() int { return min(runtime.GOMAXPROCS(0), 8) }
-
-// next gives the next piece, in the memory of spare if it can, or nil at the end. A piece that comes with an error still has a turn.
-func (f *feed) next(spare *piece) (*piece, error) {
-	f.mutex.Lock()
-	defer f.mutex.Unlock()
-	if f.ended {
-		return nil, nil
-	}
-	p, err := f.first, error(nil)
-	if f.count > 0 {
-		p, err = spare, f.fill(spare)
-	}
-	if f.ended = err != nil; errors.Is(err, io.EOF) {
-		return nil, nil
-	}
-	p.number, p.wait, p.done = f.count, f.lastTurn, make(chan struct{})
-	f.count, f.lastTurn = f.count+1, p.done
-	return p, err
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -238,10 +239,11 @@ func (t *table) public() *Table {
 func (w *Warehouse) Tables(ctx context.Context) (tables []*Table, err error) {
 	err = w.read(ctx, func(v *view) error {
 		for _, t := range v.catalog.tables {
-			if _, err := t.catchUp(ctx, v); err != nil {
+			if _, err := v.table(ctx, t.Name); err == nil {
+				tables = append(tables, t.public())
+			} else if !errors.Is(err, ErrNoTable) {
 				return err
 			}
-			tables = append(tables, t.public())
 		}
 		return nil
 	})
@@ -263,7 +265,7 @@ func (w *Warehouse) Table(ctx context.Context, name string) (table *Table, err e
 
 // table gives a table with other clients' rows taken into account.
 func (v *view) table(ctx context.Context, name string) (*table, error) {
-	t, err := v.catalog.require(name)
+	t, err := v.catalog.require(ctx, v, name)
 	if err == nil {
 		_, err = t.catchUp(ctx, v)
 	}

@@ -92,7 +92,10 @@ func (u *undoing) apply(ctx context.Context, r *Run) error {
 	if at < 0 {
 		return fmt.Errorf("%w: the one that run %d wrote to", ErrNoTable, u.target)
 	}
-	t := r.catalog.tables[at]
+	t, err := r.catalog.require(ctx, r.tx, r.catalog.tables[at].Name)
+	if err != nil {
+		return err
+	}
 	e, err := r.enter(ctx, t)
 	if err != nil {
 		return err

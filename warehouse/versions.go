@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/binary"
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -153,6 +154,12 @@ func (t *table) eachTimeline(ctx context.Context, s Session, where string, args 
 	var index keyIndex
 	sql := "SELECT " + quoteAll("", namesOf(columns)) + " FROM " + s.Name(t.History) + " WHERE " + where
 	err := eachRow(ctx, s, sql, typesOf(columns), args, func(row []record.Value) error {
+		for i, c := range columns {
+			if row[i].Kind != storedType(c.Type) {
+				return fmt.Errorf("another client has stored %q in %s, whose key column %s is of type %s; delete that row",
+					row[i], t.History, c.Name, c.Type)
+			}
+		}
 		if len(index.blocks) == 0 || index.blocks[len(index.blocks)-1].len() == windowRows {
 			index.blocks = append(index.blocks, newBlock(windowRows))
 		}

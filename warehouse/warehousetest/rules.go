@@ -174,6 +174,22 @@ var ruleScenarios = []scenario{
 		b.table = "mine"
 		b.refuse("mine_history|--table", byID, "id,v\n1,a\n")
 	}},
+	{"a dropped table starts anew", func(b *bench) {
+		inbox := options{Key: byID.Key, Inbox: true}
+		b.load("+2", inbox, "id,v\n1,a\n2,b\n")
+		_, err := b.Warehouse.Forget(b.Context(), "t", []string{"2"})
+		b.check(err)
+		b.check(b.Exec("DROP VIEW t_versions"))
+		b.check(b.Exec("DROP TABLE t_history"))
+		b.refuse("t is still there", inbox, "id,v\n1,a\n2,b\n")
+		b.check(b.Exec("DROP TABLE t"))
+		if tables, err := b.Warehouse.Tables(b.Context()); err != nil || len(tables) > 0 {
+			b.Fatalf("the tables are %v: %v", tables, err)
+		}
+		b.load("+1", inbox, "id,v\n1,a\n2,b\n")
+		_, err = b.Warehouse.Undo(b.Context(), 1)
+		b.fails(err, "no such table")
+	}},
 	{"a newer format is refused", func(b *bench) {
 		b.load("+1", byID, "id,v\n1,a\n")
 		b.check(b.Exec("UPDATE _garner_format SET version = version + 1"))
