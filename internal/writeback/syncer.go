@@ -4,7 +4,7 @@ package writeback
 import "sync"
 
 // syncBytes is how much must have been written for an early sync to be worth its cost.
-const syncBytes = 16 << 20
+const syncBytes = 4 << 20
 
 // Syncer syncs a file in the background while it is written, so that the sync that counts finds
 // little left to do. It is safe for concurrent use.
