@@ -126,6 +126,7 @@ func (l *load) open(ctx context.Context, r *Run) error {
 }
 
 func (l *load) close(ctx context.Context) error {
+	l.relate()
 	l.summarise()
 	if err := l.saveRejects(ctx); err != nil {
 		return err

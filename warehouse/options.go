@@ -61,6 +61,14 @@ type LoadOptions struct {
 	Cursor func() string `yaml:"-"`
 	// Retried lists the IDs of stored rejects that the input holds again. They are removed with the commit.
 	Retried []int64 `yaml:"-"`
+	// Links, if not nil, replace those that the catalog records for the table.
+	Links []Link `yaml:"-"`
+	// Origin is recorded in the catalog, for a loader of many tables to know each of them again.
+	Origin string `yaml:"-"`
+	// Declared starts each column from its field's Type, even with no values. One that does not fit still widens it.
+	Declared bool `yaml:"-"`
+	// MayBeEmpty lets a snapshot have no rows, where the source vouches for that. MaxDelete still holds.
+	MayBeEmpty bool `yaml:"-"`
 	// DryRun does all of the load but the commit.
 	DryRun bool `yaml:"-"`
 	// OnChange, if not nil, is called before the commit with each change that the load made.

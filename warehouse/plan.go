@@ -34,6 +34,7 @@ func (l *load) settle(ctx context.Context, parts []*part, final bool) error {
 	if err := l.planNamedColumns(p, parts[0], final); err != nil {
 		return err
 	}
+	l.declare(p, parts)
 	l.infer(p, parts)
 	if learned, err := l.vetStored(ctx, p); err != nil {
 		return err

@@ -34,6 +34,9 @@ func (o *LoadOptions) parse() (*rules, error) {
 	if err := o.checkCombinations(); err != nil {
 		return nil, err
 	}
+	if err := checkLinks(o.Links); err != nil {
+		return nil, err
+	}
 	r := &rules{LoadOptions: o}
 	_ = r.decimal.UnmarshalText([]byte(o.Decimal)) // both were checked above
 	_ = r.dateOrder.UnmarshalText([]byte(o.DateOrder))

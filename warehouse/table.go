@@ -25,6 +25,8 @@ type table struct {
 	History string `json:"history"`
 	View    string `json:"view"`
 	shape
+	Links  []Link `json:"links,omitempty"`
+	Origin string `json:"origin,omitempty"`
 
 	LastSeq  int64 `json:"last_seq"` // rows above it are another client's, and have yet to be adopted
 	Rows     int64 `json:"rows"`
@@ -197,6 +199,9 @@ type Table struct {
 	TimeColumn string
 	// Rows counts the current table, and Versions the history.
 	Rows, Versions int64
+	// Links and Origin are as the last load that gave them said.
+	Links  []Link
+	Origin string
 }
 
 // Column is one of the user's columns.
@@ -222,7 +227,7 @@ func (t *Table) Lists() []string {
 func (t *table) public() *Table {
 	out := &Table{
 		Name: t.Name, CurrentName: t.Current, HistoryName: t.History, ViewName: t.View,
-		TimeColumn: t.TimeColumn, Rows: t.Rows, Versions: t.Versions,
+		TimeColumn: t.TimeColumn, Rows: t.Rows, Versions: t.Versions, Links: slices.Clone(t.Links), Origin: t.Origin,
 	}
 	if !t.keyless() {
 		out.Key = t.keyNames()
