@@ -40,7 +40,7 @@ func (s shape) definitions(history bool) []string {
 		case column.Name == warehouse.OpColumn:
 			sqlType = "VARCHAR(6)"
 		}
-		if sqltext.Required(l, i) {
+		if slices.Contains(l.Key, i) || slices.Contains(required, column.Name) {
 			sqlType += " NOT NULL"
 		}
 		if history {
@@ -50,6 +50,8 @@ func (s shape) definitions(history bool) []string {
 	}
 	return list
 }
+
+var required = []string{warehouse.SeqColumn, warehouse.OpColumn, warehouse.ValidFromColumn}
 
 // historyDefaults lets another client name only the user's columns. A trigger replaces a _key of 0.
 var historyDefaults = map[string]string{

@@ -28,7 +28,7 @@ const stagePrefix = "_garner_stage_"
 // never. What a crash leaves staged, the next writer drops.
 //
 // While all rows share _op, _valid_from and _run, the tables go without those columns. Adding them
-// later with a default touches no row, which saves the server a sixth of its work.
+// later with a default touches no row, which saves the server much of its work on them.
 type bulk struct {
 	tx     *tx
 	layout *warehouse.Layout

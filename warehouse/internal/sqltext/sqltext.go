@@ -80,15 +80,6 @@ func NotKey(l *warehouse.Layout) []string {
 	return slices.DeleteFunc(Names(l.Stored()), func(name string) bool { return slices.Contains(key, name) })
 }
 
-// Required reports whether stored column i of a layout is never null.
-func Required(l *warehouse.Layout, i int) bool {
-	if i < len(l.Columns) {
-		return slices.Contains(l.Key, i)
-	}
-	name := l.Stored()[i].Name
-	return name != warehouse.RunColumn && name != warehouse.HashColumn
-}
-
 // SameKey says that the rows called a and b have one key.
 func SameKey(l *warehouse.Layout, a, b string) string {
 	return Each(l.KeyNames(), a+".@ = "+b+".@", " AND ")
