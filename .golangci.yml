@@ -42,6 +42,7 @@ linters:
         floor-0:
           files:
             - "${base-path}/record/**"
+            - "${base-path}/httppolicy/**"
             - "${base-path}/internal/**"
             - "!${base-path}/internal/cli/**"
             - "!${base-path}/internal/server/**"
