@@ -45,6 +45,10 @@ def main() -> None:
         psql("postgres", "SELECT"),
         signal.SIGQUIT,
     ):
+        # Whoever goes first on a new server would pay for creating its log files, which later loads reuse.
+        servers.output(psql("postgres", "CREATE DATABASE warm_up"))
+        servers.output(servers.load(args.garner, first, "ref", url("warm_up")))
+        servers.output(psql("postgres", "DROP DATABASE warm_up"))
         for key in args.keys * args.runs:
             servers.output(psql("postgres", "CREATE DATABASE garner", "CREATE DATABASE peer"))
             take(f"first load by {key}", servers.load(args.garner, first, key, url("garner")))
