@@ -2,7 +2,6 @@ package file
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -10,10 +9,9 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-)
 
-// tempPrefix hides an unfinished file, so that an inbox in the same folder does not match it.
-const tempPrefix = ".garner-"
+	"github.com/garner/garner/internal/atomicfile"
+)
 
 // Write makes the file at path hold what fill writes, compressed if its name ends in .gz or .zst.
 // The file is replaced only once it is complete and on disk, so after any failure it is as it was.
@@ -23,7 +21,7 @@ func Write(ctx context.Context, path string, fill func(io.Writer) error) error {
 		fill = compressing(c, fill)
 	}
 	err := write(ctx, path, fill)
-	if fault, ok := errors.AsType[*fs.PathError](err); ok && (fault.Path == path || strings.Contains(fault.Path, tempPrefix)) {
+	if fault, ok := errors.AsType[*fs.PathError](err); ok && (fault.Path == path || strings.Contains(fault.Path, atomicfile.TempPrefix)) {
 		return fmt.Errorf("%s: %w", path, cause(err))
 	}
 	return err
@@ -43,7 +41,7 @@ func write(ctx context.Context, path string, fill func(io.Writer) error) error {
 	// Opening the file also proves that we may write to it, which a rename would not ask.
 	existing, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
 	if errors.Is(err, fs.ErrNotExist) {
-		return replace(ctx, followLinks(path), nil, fill)
+		return atomicfile.Replace(ctx, followLinks(path), nil, fill)
 	}
 	if err != nil {
 		return err
@@ -55,7 +53,7 @@ func write(ctx context.Context, path string, fill func(io.Writer) error) error {
 	if err := closeAfter(existing, err); err != nil {
 		return err
 	}
-	return replace(ctx, followLinks(path), info, fill)
+	return atomicfile.Replace(ctx, followLinks(path), info, fill)
 }
 
 // isDescriptor knows the names of files that the process has open, which may well be regular ones.
@@ -75,38 +73,6 @@ func followLinks(path string) string {
 		target = folder + target
 	}
 	return followLinks(target)
-}
-
-func replace(ctx context.Context, path string, old fs.FileInfo, fill func(io.Writer) error) error {
-	mode := fs.FileMode(0o666) // less the umask
-	if old != nil {
-		mode = old.Mode().Perm()
-	}
-	folder, _ := filepath.Split(path)
-	temp, err := os.OpenFile(folder+tempPrefix+rand.Text()+".tmp", os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
-		return err
-	}
-	defer os.Remove(temp.Name())
-	if old != nil {
-		_ = temp.Chmod(mode) // undoes the umask, on file systems that have modes
-	}
-	if err = fill(temp); err == nil {
-		err = temp.Sync()
-	}
-	if err := closeAfter(temp, err); err != nil {
-		return err
-	}
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	if err := os.Rename(temp.Name(), path); err != nil {
-		return err
-	}
-	if parent, err := os.Open(filepath.Dir(path)); err == nil {
-		_ = closeAfter(parent, parent.Sync()) // not every system can sync a folder
-	}
-	return nil
 }
 
 // closeAfter closes c, and gives err or else what the closing says.

@@ -10,6 +10,7 @@
 package testserver
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -45,6 +46,8 @@ type program struct {
 	prepare func(s *Server) error
 	// args gives the arguments that run the server in the foreground on s.port.
 	args func(s *Server) []string
+	// env is added to the server's environment.
+	env []string
 	// ping gives nil once the server is ready.
 	ping func(ctx context.Context, s *Server) error
 	// fresh makes an empty database, bucket or the like for one test, and gives its URL.
@@ -111,6 +114,11 @@ func lookFor(name string, folders []string) string {
 		}
 	}
 	return ""
+}
+
+// condaFolders gives where scripts/install-servers.sh puts a program that comes from conda-forge.
+func condaFolders(name string) []string {
+	return []string{filepath.Join(cmp.Or(os.Getenv("GARNER_TEST_SERVERS"), "/var/cache/garner-test-servers"), name, "bin")}
 }
 
 func (p *program) launch(path string, extraArgs []string) (*Server, error) {
@@ -200,7 +208,7 @@ func (s *Server) start() error {
 		return err
 	}
 	cmd := s.command(s.path, append(s.program.args(s), s.extraArgs...)...)
-	cmd.Stdout, cmd.Stderr = log, log
+	cmd.Stdout, cmd.Stderr, cmd.Env = log, log, append(cmd.Env, s.program.env...)
 	if err := errors.Join(cmd.Start(), log.Close()); err != nil {
 		return err
 	}
