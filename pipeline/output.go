@@ -8,6 +8,9 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"os"
+	"slices"
+	"strings"
 
 	"github.com/garner/garner/connector/file"
 	"github.com/garner/garner/format"
@@ -27,6 +30,29 @@ type Output struct {
 // IsStream reports whether the records go to Stream.
 func (o Output) IsStream() bool {
 	return o.Path == "" || o.Path == file.Stdin || o.Path == "/dev/stdout"
+}
+
+func (o Output) fill(ctx context.Context, write func(io.Writer) error) error {
+	switch {
+	case !o.IsStream():
+		return file.Write(ctx, o.Path, write)
+	case o.Stream == nil:
+		return usagef("the output needs a path or a stream")
+	default:
+		return write(o.Stream)
+	}
+}
+
+// IsPartOfDatabase knows a SQLite file, and the files that may come and go beside it, under any of their names.
+func IsPartOfDatabase(path, database string) bool {
+	stored, err := os.Stat(database)
+	if err != nil {
+		return false
+	}
+	return slices.ContainsFunc([]string{"", "-wal", "-shm", "-journal"}, func(suffix string) bool {
+		target, err := os.Stat(strings.TrimSuffix(path, suffix))
+		return err == nil && os.SameFile(target, stored)
+	})
 }
 
 // Written says what went to an Output.
@@ -81,14 +107,7 @@ func (r *Registry) Write(ctx context.Context, to Output, batches iter.Seq2[*reco
 		}
 		return buffered.Flush()
 	}
-	switch {
-	case !to.IsStream():
-		err = file.Write(ctx, to.Path, fill)
-	case to.Stream == nil:
-		err = usagef("the output needs a path or a stream")
-	default:
-		err = fill(to.Stream)
-	}
+	err = to.fill(ctx, fill)
 	if err != nil {
 		return nil, err
 	}

@@ -22,6 +22,11 @@ type Registry struct {
 	Formats file.Formats
 	// Dialects holds the databases by URL scheme, in lower case. The one under "" takes a plain path.
 	Dialects map[string]OpenFunc
+	// Sources and Steps hold what garner.yaml can name, by key.
+	Sources map[string]Definition[Source]
+	Steps   map[string]Definition[Step]
+	// Sinks holds the targets, by the key of "into" that picks each. A sink's config is all of "into".
+	Sinks map[string]Definition[Sink]
 }
 
 // OpenFunc opens the warehouse at a path or URL.
@@ -35,6 +40,15 @@ var (
 
 // Open opens the warehouse at a path or URL, by the dialect of its scheme.
 func (r *Registry) Open(address string) (*warehouse.Warehouse, error) {
+	open, address, err := r.dialect(address)
+	if err != nil {
+		return nil, err
+	}
+	return open(address)
+}
+
+// dialect gives what opens an address, and the address with its scheme in lower case.
+func (r *Registry) dialect(address string) (OpenFunc, string, error) {
 	scheme := ""
 	if match := urlScheme.FindStringSubmatch(address); match != nil {
 		scheme = strings.ToLower(match[1])
@@ -42,9 +56,9 @@ func (r *Registry) Open(address string) (*warehouse.Warehouse, error) {
 	}
 	open := r.Dialects[scheme]
 	if open == nil || address == "" || (scheme == "" && connectionString.MatchString(address)) {
-		return nil, usagef("the database must be given as one of: %s", r.addressForms())
+		return nil, "", usagef("the database must be given as one of: %s", r.addressForms())
 	}
-	return open(address)
+	return open, address, nil
 }
 
 func (r *Registry) addressForms() string {

@@ -69,26 +69,34 @@ func configOf(t *table, o *LoadOptions) record.Value {
 // Cursor gives what LoadOptions.Cursor gave in the last run of this pipeline with these options,
 // or "" if there was none. Changed options start over.
 func (w *Warehouse) Cursor(ctx context.Context, options LoadOptions) (position string, err error) {
+	byName, err := w.positions(ctx, &options, sourceCursor)
+	return byName[""], err
+}
+
+// Loaded gives, by name, the version of each source that an inbox with these options would skip.
+func (w *Warehouse) Loaded(ctx context.Context, options LoadOptions) (map[string]string, error) {
+	return w.positions(ctx, &options, fileCursor)
+}
+
+func (w *Warehouse) positions(ctx context.Context, options *LoadOptions, kind string) (byName map[string]string, err error) {
 	err = w.read(ctx, func(v *view) error {
 		t, err := v.catalog.find(ctx, v, options.Table)
-		if t == nil {
-			return err
+		if t != nil {
+			byName, err = positions(ctx, v, t, options, kind)
 		}
-		byName, err := positions(ctx, v, t, &options, sourceCursor)
-		position = byName[""]
 		return err
 	})
 	if errors.Is(err, ErrNoDatabase) {
-		return "", nil
+		return nil, nil
 	}
-	return position, err
+	return byName, err
 }
 
 // chooseParts leaves out the sources that an inbox has already had.
 func (l *load) chooseParts(ctx context.Context, sources []record.Source) (err error) {
 	inbox := l.Inbox && !l.Snapshot
 	var loaded map[string]string
-	if inbox {
+	if inbox && !l.Reload {
 		if loaded, err = positions(ctx, l.tx, l.table, l.LoadOptions, fileCursor); err != nil {
 			return err
 		}

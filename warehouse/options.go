@@ -11,7 +11,7 @@ import (
 // Where an option names a column, it may use the column's name or its header.
 type LoadOptions struct {
 	// Table names the table, which is created if need be.
-	Table string `yaml:"table,omitempty"`
+	Table string `yaml:"table,omitempty" garner:"short"`
 	// Key names the columns that identify a row. It is remembered, so later loads need not give it.
 	Key []string `yaml:"key,omitempty"`
 	// Snapshot says that the input is the whole table: keys that it lacks are recorded as deleted.
@@ -21,22 +21,22 @@ type LoadOptions struct {
 	// MaxDelete is the most that a snapshot may delete, as 100 or 80%. The default is half, or 10 if that is more.
 	MaxDelete string `yaml:"max_delete,omitempty"`
 	// Duplicates is first or last: which of several different rows with one key counts. By default they stop the load.
-	Duplicates string `yaml:"duplicates,omitempty"`
+	Duplicates string `yaml:"duplicates,omitempty" enum:"first|last"`
 	// MaxRejects is how many bad rows are set aside before they stop the load.
 	MaxRejects int `yaml:"max_rejects,omitempty"`
 	// Missing is keep or null: what becomes of a stored value whose column the input lacks.
 	// The default is keep, but null for a snapshot and for JSON, XML and EDN.
-	Missing string `yaml:"missing,omitempty"`
+	Missing string `yaml:"missing,omitempty" enum:"keep|null"`
 	// OnNewColumn is add, fail or ignore: what to do with a column that an existing table lacks. The default is add.
-	OnNewColumn string `yaml:"on_new_column,omitempty"`
+	OnNewColumn string `yaml:"on_new_column,omitempty" enum:"add|fail|ignore"`
 	// Types fixes the types of columns. It is remembered, and converts what is stored.
 	Types map[string]record.Kind `yaml:"type,omitempty"`
 	// Nulls lists words that are read as empty, such as NA.
 	Nulls []string `yaml:"null,omitempty"`
 	// DateOrder is dmy or mdy: how to read dates such as 01/02/2024.
-	DateOrder string `yaml:"date_order,omitempty"`
+	DateOrder string `yaml:"date_order,omitempty" enum:"dmy|mdy"`
 	// Decimal is point or comma: the mark before the fraction of a number.
-	Decimal string `yaml:"decimal,omitempty"`
+	Decimal string `yaml:"decimal,omitempty" enum:"point|comma"`
 	// At is when the input was true, for dated files loaded oldest first. The default is now.
 	At time.Time `yaml:"at,omitempty"`
 	// TimeColumn names a column that says when each record became true; records may then arrive in
@@ -54,6 +54,8 @@ type LoadOptions struct {
 	Pipeline string `yaml:"-"`
 	// Inbox skips each source whose Version this pipeline has loaded, with these options and this Config.
 	Inbox bool `yaml:"-"`
+	// Reload makes an inbox skip nothing this time.
+	Reload bool `yaml:"-"`
 	// Config sums up all else that bears on what the sources give, such as format options and steps.
 	Config string `yaml:"-"`
 	// Cursor, if not nil, is called when the input has ended cleanly. What it gives commits with the

@@ -37,6 +37,7 @@ type Env struct {
 
 // Main runs the command that the process was started with, and gives its exit code.
 func Main() int {
+	job.ServeChild(childJobs())
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
@@ -108,6 +109,7 @@ Exit status: 0 done, 1 failed, 2 bad usage, 130 interrupted.`,
 	root.AddCommand(
 		a.loadCommand(), a.exportCommand(), a.sqlCommand(), a.tablesCommand(),
 		a.runsCommand(), a.rejectsCommand(), a.historyCommand(), a.diffCommand(),
+		a.checkCommand(), a.runCommand(),
 		a.undoCommand(), a.forgetCommand(), a.versionCommand(),
 	)
 	wordFlag(root, &a.progress, "progress", "auto|bar|json|none", "how to show progress on stderr")

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"iter"
-	"os"
 	"slices"
 	"strings"
 
@@ -47,22 +46,10 @@ func (a *app) checkOutput(to pipeline.Output) error {
 		return err
 	case to.IsStream() && slices.Contains(binaryFormats, chosen.Name) && isTerminal(a.env.Stdout):
 		return usagef("%s is not for a terminal: give -o FILE, or redirect the output", chosen.Name)
-	case !to.IsStream() && isPartOfDatabase(to.Path, a.address()):
+	case !to.IsStream() && pipeline.IsPartOfDatabase(to.Path, a.address()):
 		return usagef("%s belongs to the database itself: give -o another file", to.Path)
 	}
 	return nil
-}
-
-// isPartOfDatabase knows a SQLite file, and the files that may come and go beside it, under any of their names.
-func isPartOfDatabase(path, database string) bool {
-	stored, err := os.Stat(database)
-	if err != nil {
-		return false
-	}
-	return slices.ContainsFunc([]string{"", "-wal", "-shm", "-journal"}, func(suffix string) bool {
-		target, err := os.Stat(strings.TrimSuffix(path, suffix))
-		return err == nil && os.SameFile(target, stored)
-	})
 }
 
 // listing completes a command that prints the records that list gives, by default as a table.

@@ -1,4 +1,5 @@
-// Package builtin lists the formats and databases that come with garner. Importing it links them all.
+// Package builtin lists the formats, databases, sources, steps and sinks that come with garner.
+// Importing it links them all.
 package builtin
 
 import (
@@ -17,7 +18,7 @@ import (
 
 // Registry gives a new registry that holds all of them. The caller may add to it.
 func Registry() *pipeline.Registry {
-	return &pipeline.Registry{
+	r := &pipeline.Registry{
 		Formats: file.Formats{
 			csv.Format,
 			csv.TSV,
@@ -35,4 +36,14 @@ func Registry() *pipeline.Registry {
 			"mysql":      mysql.Open,
 		},
 	}
+	r.Sources = map[string]pipeline.Definition[pipeline.Source]{
+		"file":  pipeline.Define(r.FromFile),
+		"table": pipeline.Define(pipeline.FromTable),
+	}
+	r.Steps = MappingSteps(nil)
+	r.Sinks = map[string]pipeline.Definition[pipeline.Sink]{
+		"file":  pipeline.Define(r.IntoFile),
+		"table": pipeline.Define(pipeline.IntoTable),
+	}
+	return r
 }

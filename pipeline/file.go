@@ -1,0 +1,134 @@
+package pipeline
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"path/filepath"
+	"slices"
+
+	"github.com/garner/garner/connector/file"
+	"github.com/garner/garner/format"
+	"github.com/garner/garner/record"
+)
+
+// FileSource reads files. Several, or a pattern, are an inbox: a table skips those that it has had.
+type FileSource struct {
+	// Paths are files, patterns, or "-" for standard input.
+	Paths []string `yaml:"path" garner:"short,required"`
+	// Format names the files' format. By default each file's extension does.
+	Format             string `yaml:"format"`
+	format.ReadOptions `yaml:",inline"`
+}
+
+// FromFile gives the source that reads files.
+func (r *Registry) FromFile(config *FileSource) (Source, error) {
+	switch {
+	case len(config.Paths) == 0 || slices.Contains(config.Paths, ""):
+		return Source{}, usagef("name a file to load")
+	case config.HeaderRow < 0:
+		return Source{}, At(usagef("--header-row counts from 1"), "header_row")
+	}
+	return Source{Open: config.open}, r.checkFormat(config.Format)
+}
+
+func (r *Registry) checkFormat(name string) error {
+	if name == "" {
+		return nil
+	}
+	if _, err := r.Formats.Named(name); err != nil {
+		return At(usagef("%v", err), "format")
+	}
+	return nil
+}
+
+func (s *FileSource) open(ctx context.Context, run *Run) (*Input, error) {
+	read, err := run.ReadOptions(ctx, s.ReadOptions)
+	if err != nil {
+		return nil, err
+	}
+	paths := make([]string, len(s.Paths))
+	for i, path := range s.Paths {
+		paths[i] = run.Path(path)
+	}
+	files, err := file.Open(ctx, paths, file.Options{Formats: run.Registry.Formats, Format: s.Format, Read: read, Stdin: run.Stdin})
+	if errors.Is(err, file.ErrUnknownFormat) {
+		return nil, usagef("%v", err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	run.Defer(files)
+	in := &Input{Sources: files.Sources(), Inbox: isInbox(paths), Progress: files.Progress}
+	// An inbox knows a file by its name, which must not depend on where the command was started.
+	if run.Dir != "" && !slices.ContainsFunc(s.Paths, func(path string) bool { return filepath.IsAbs(path) || path == file.Stdin }) {
+		for i, source := range in.Sources {
+			if name, err := filepath.Rel(run.Dir, source.Name); err == nil {
+				in.Sources[i].Name = name
+			}
+		}
+	}
+	return in, nil
+}
+
+func isInbox(paths []string) bool { return len(paths) > 1 || file.IsPattern(paths[0]) }
+
+// FileSink writes a file, which is replaced only once it is complete.
+type FileSink struct {
+	// File is what is written.
+	File  FileTarget `yaml:"file" garner:"required"`
+	Plain `yaml:",inline"`
+}
+
+// FileTarget names a file to write.
+type FileTarget struct {
+	// Path is the file, or "-" for standard output. An ending of .gz or .zst compresses it.
+	Path string `yaml:"path" garner:"short,required"`
+	// Format names the file's format. By default its extension does.
+	Format              string `yaml:"format"`
+	format.WriteOptions `yaml:",inline"`
+}
+
+// IntoFile gives the sink that writes a file.
+func (r *Registry) IntoFile(config *FileSink) (Sink, error) {
+	if config.File.Path == "" {
+		return Sink{}, At(usagef("name a file to write"), "file")
+	}
+	return Sink{Write: config.write, Takes: []Shape{Records, Tables}, Cells: config.Cells()}, At(r.checkFormat(config.File.Format), "file")
+}
+
+func (s *FileSink) write(ctx context.Context, run *Run, in *Input) (*Result, error) {
+	to := Output{Path: run.Path(s.File.Path), Stream: run.Stdout, Format: s.File.Format, Options: s.File.WriteOptions}
+	to.Options.Name = cmp.Or(to.Options.Name, run.Name)
+	if !to.IsStream() && IsPartOfDatabase(to.Path, run.database) {
+		return nil, usagef("%s belongs to the database itself: name another file", s.File.Path)
+	}
+	if run.DryRun {
+		chosen, err := run.Registry.OutputFormat(to)
+		if err != nil {
+			return nil, err
+		}
+		to.Path, to.Stream, to.Format = "", io.Discard, chosen.Name
+	}
+	result := &Result{Target: s.File.Path}
+	if document, ok := in.Data.(io.WriterTo); ok {
+		return result, to.fill(ctx, func(w io.Writer) error {
+			_, err := document.WriteTo(w)
+			return err
+		})
+	}
+	typed, err := record.Type(ctx, s.Typing(), in.Sources...)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.CheckTypes(typed.Schema); err != nil {
+		return nil, err
+	}
+	written, err := run.Registry.Write(ctx, to, s.SetAside(ctx, run, result, typed.Batches(ctx)))
+	if err != nil {
+		return nil, err
+	}
+	result.Written, result.Notes = written.Rows, slices.Concat(typed.Notes, written.Notes, result.Notes)
+	return result, nil
+}

@@ -1,0 +1,242 @@
+package record
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Typing settles what the values leave open. The zero value guesses everything.
+type Typing struct {
+	// Prior, if not nil, says what is known of a field, and gives the user's styles.
+	Prior func(Field) Prior
+	// Nulls lists words that are read as empty.
+	Nulls []string
+}
+
+// Typed is several sources read as one, with one schema and canonical values: what a [Writer] needs.
+type Typed struct {
+	// Schema has the fields of all the sources, in order of first appearance.
+	Schema *Schema
+	// Notes says what the readers recognised, and why a column that looks typed is text.
+	Notes []string
+
+	typing   Typing
+	sources  []Source
+	byID     map[string]int
+	guesses  []Guess
+	readings []Reading
+	scratch  Batch
+}
+
+// Type reads the sources once, and finds each field's type from every value, as a load does.
+func Type(ctx context.Context, typing Typing, sources ...Source) (*Typed, error) {
+	var t *Typed
+	err := Reread(func() error {
+		t = &Typed{Schema: &Schema{}, typing: typing, sources: sources, byID: map[string]int{}}
+		for _, source := range sources {
+			if err := t.survey(ctx, source); err != nil {
+				return InSource(source.Name, err)
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return t, t.settle()
+}
+
+func (t *Typed) survey(ctx context.Context, source Source) error {
+	reader, err := source.Open(ctx)
+	if err != nil {
+		return err
+	}
+	var schema *Schema
+	var places []int
+	for b, err := range Batches(reader) {
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+		if b.Schema != schema {
+			if schema, places = b.Schema, t.place(b.Schema); len(t.guesses) > MaxColumns {
+				return fmt.Errorf("the records have over %d fields", MaxColumns)
+			}
+		}
+		for i, line := range b.Lines {
+			for at, v := range b.Row(i) {
+				if !t.isNull(v) {
+					t.guesses[places[at]].Observe(v, line, &t.scratch)
+				}
+			}
+		}
+	}
+	if describer, ok := reader.(Describer); ok && len(t.sources) == 1 {
+		t.Notes = slices.Clone(describer.Notes())
+	}
+	return nil
+}
+
+// place gives the position in t.Schema of each field of schema, and adds those that are new.
+func (t *Typed) place(schema *Schema) []int {
+	if schema == nil {
+		return nil
+	}
+	places, repeats := make([]int, len(schema.Fields)), map[string]int{}
+	for i, f := range schema.Fields {
+		id := f.Name + "\x00" + strings.Join(f.Path, "\x00")
+		repeats[id]++
+		id += strconv.Itoa(repeats[id])
+		at, known := t.byID[id]
+		if !known {
+			at = len(t.guesses)
+			t.byID[id], t.guesses = at, append(t.guesses, NewGuess(t.prior(f)))
+			if t.readings == nil {
+				s := t.Schema
+				s.Fields, s.Unit = append(s.Fields, f), schema.Unit
+				s.EmptyText, s.Semicolons = s.EmptyText || schema.EmptyText, s.Semicolons || schema.Semicolons
+			}
+		}
+		places[i] = at
+	}
+	return places
+}
+
+func (t *Typed) prior(f Field) (prior Prior) {
+	if t.typing.Prior != nil {
+		prior = t.typing.Prior(f)
+	}
+	prior.Type = cmp.Or(prior.Type, f.Type)
+	return prior
+}
+
+func (t *Typed) isNull(v Value) bool {
+	return v.IsNull() || slices.ContainsFunc(t.typing.Nulls, func(word string) bool { return word == string(v.Data) })
+}
+
+func (t *Typed) settle() error {
+	evidence := Context{Semicolons: t.Schema.Semicolons}
+	for i := range t.guesses {
+		evidence.Add(&t.guesses[i])
+	}
+	t.readings = make([]Reading, len(t.guesses))
+	for i := range t.guesses {
+		verdict, f := t.guesses[i].Verdict(evidence), &t.Schema.Fields[i]
+		switch fixed := t.guesses[i].prior.Fixed; {
+		case fixed && verdict.Ambiguous:
+			return &Error{Column: f.Name, Reason: verdict.Why}
+		case !fixed && verdict.Why != "":
+			t.Notes = append(t.Notes, fmt.Sprintf("column %s is text: %s", f.Name, verdict.Why))
+		}
+		t.readings[i], f.Type = verdict.Reading, verdict.Type
+	}
+	return nil
+}
+
+// Batches reads the sources again, and gives at least one batch. A row that does not fit a fixed type
+// becomes a reject; the error of each reject names its source. Each batch is valid until the next.
+func (t *Typed) Batches(ctx context.Context) iter.Seq2[*Batch, error] {
+	return func(yield func(*Batch, error) bool) {
+		out := &Batch{Schema: t.Schema}
+		if !yield(out, nil) {
+			return
+		}
+		for _, source := range t.sources {
+			var schema *Schema
+			var places []int
+			for b, err := range source.Batches(ctx) {
+				if err == nil && b.Schema != schema {
+					schema, places = b.Schema, t.place(b.Schema)
+				}
+				if err == nil {
+					err = InSource(source.Name, t.convert(out, b, places, source.Name))
+				}
+				if err != nil {
+					yield(nil, err)
+					return
+				}
+				if !yield(out, nil) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (t *Typed) convert(out, b *Batch, places []int, source string) error {
+	changed := &Error{Reason: "the source changed while it was being read", Hint: "run this again"}
+	if len(t.guesses) > len(t.readings) {
+		return changed
+	}
+	out.Reset(t.Schema)
+	out.Rejects = append(out.Rejects, b.Rejects...)
+	for i, line := range b.Lines {
+		row := out.AddRow(line)
+		at := t.convertRow(out, row, b.Row(i), places)
+		if at < 0 {
+			continue
+		}
+		if !t.guesses[places[at]].prior.Fixed {
+			return changed
+		}
+		out.Lines, out.Values = out.Lines[:out.Len()-1], out.Values[:len(out.Values)-len(row)]
+		f := t.Schema.Fields[places[at]]
+		out.Rejects = append(out.Rejects, Reject{Raw: rawOf(b, i), Err: &Error{
+			Unit: b.Schema.Unit, Line: line, Column: f.Name,
+			Reason: fmt.Sprintf("%q is not of type %s", Shorten(b.Row(i)[at].String()), f.Type),
+		}})
+	}
+	for _, r := range out.Rejects {
+		r.Err.Source = cmp.Or(r.Err.Source, source)
+	}
+	return nil
+}
+
+// convertRow gives the position of a value that does not fit, or -1.
+func (t *Typed) convertRow(b *Batch, out, row []Value, places []int) int {
+	for at, v := range row {
+		if t.isNull(v) {
+			continue
+		}
+		var ok bool
+		if out[places[at]], ok = t.readings[places[at]].Convert(v, b); !ok {
+			return at
+		}
+	}
+	return -1
+}
+
+// rawOf gives row i as it stood in the input or, in a format that has no such thing, as a JSON object.
+func rawOf(b *Batch, i int) []byte {
+	if i < len(b.Raw) {
+		return b.Raw[i]
+	}
+	raw := []byte{'{'}
+	for at, v := range b.Row(i) {
+		if at > 0 {
+			raw = append(raw, ',')
+		}
+		raw = AppendJSON(append(AppendJSONString(raw, []byte(b.Schema.Fields[at].Name)), ':'), v)
+	}
+	return append(raw, '}')
+}
+
+// Batches opens the source and reads it to its end. An error names the source.
+func (s Source) Batches(ctx context.Context) iter.Seq2[*Batch, error] {
+	return func(yield func(*Batch, error) bool) {
+		reader, err := s.Open(ctx)
+		if err != nil {
+			yield(nil, InSource(s.Name, err))
+			return
+		}
+		for b, err := range Batches(reader) {
+			if err = cmp.Or(err, ctx.Err()); !yield(b, InSource(s.Name, err)) || err != nil {
+				return
+			}
+		}
+	}
+}
