@@ -268,7 +268,7 @@ func (s *timeScanner) zone() time.Duration {
 	if (s.skip("Z") || s.skip("UTC") || s.skip("GMT")) && len(s.rest) == 0 {
 		return 0
 	}
-	sign := time.Duration(1)
+	sign := 1
 	if !s.skip("+") {
 		s.require(s.skip("-"))
 		sign = -1
@@ -279,5 +279,5 @@ func (s *timeScanner) zone() time.Duration {
 	}
 	// A wider offset is more likely the end of a span, as in 09:00-17:00.
 	s.require(minutes < 60 && (hours <= 12 || (sign > 0 && hours <= 14)))
-	return sign * time.Duration(hours*60+minutes) * time.Minute
+	return time.Duration(sign*(hours*60+minutes)) * time.Minute
 }

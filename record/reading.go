@@ -79,9 +79,10 @@ func (r *Reading) ConvertInto(out, v *Value, b *Batch) bool {
 	case Text:
 		ok = kind != JSON
 	case Int, Decimal:
-		if kind == Untyped {
+		switch kind {
+		case Untyped:
 			data, ok = r.shortNumber(data, r.Style)
-		} else if kind == Number {
+		case Number:
 			data, ok = r.shortNumber(data, Point)
 		}
 	case Date, Timestamp, Instant:

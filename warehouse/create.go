@@ -46,7 +46,9 @@ func (s *scan) store(ctx context.Context) (err error) {
 }
 
 // bulkable reports whether every row of a first load is a plain insert.
-func (s *scan) bulkable() bool { return s.plan.timeAt < 0 && s.deleteColumn == "" && s.table.Forgotten == 0 }
+func (s *scan) bulkable() bool {
+	return s.plan.timeAt < 0 && s.deleteColumn == "" && s.table.Forgotten == 0
+}
 
 func (s *scan) firstStamp(seq, hash int64) Stamp {
 	return Stamp{Seq: seq, Op: Insert, ValidFrom: s.validFrom, Run: s.run.number, Hash: hash}

@@ -17,7 +17,7 @@ type plan struct {
 	// timeAt and deleteAt are the positions of the time column and that of DeleteWhen, or -1.
 	timeAt, deleteAt int
 	// unsettled is a column whose type was named but whose style is still open.
-	unsettled *record.Error
+	unsettled error
 }
 
 // settle makes the plan from all that is known of the parts. Unless final is set they are only some of the load's.
@@ -123,7 +123,7 @@ func (l *load) planNamedColumns(p *plan, first *part, final bool) error {
 	// Documents may bring a column late, so its absence is an error only once all have been read.
 	missing := func(name, purpose string) error {
 		if first.schema.Documents && final {
-			p.unsettled, _ = first.lacks(name, purpose).(*record.Error)
+			p.unsettled = first.lacks(name, purpose)
 		}
 		if first.schema.Documents || !final {
 			return nil

@@ -106,7 +106,7 @@ func (w *worker) process(p *piece) error {
 		return nil
 	}
 	w.bind(b.Schema, p.number)
-	width := len(w.typer.plan.Columns)
+	width := len(w.plan.Columns)
 	w.versions.Values = slices.Grow(w.versions.Values[:0], b.Len()*width)[:b.Len()*width]
 	w.block = newBlock(b.Len())
 	w.block.part, w.block.notes = w.part, make([]rowNote, 0, b.Len())
@@ -152,7 +152,7 @@ func rawOf(b *record.Batch, i int) []byte {
 
 // addRow notes a typed row in the block, and sets it aside unless it goes straight into a bulk.
 func (w *worker) addRow(row []record.Value, b *record.Batch, i int) {
-	p := w.typer.plan
+	p := w.plan
 	if len(w.block.notes) == 0 {
 		w.block.firstLine = b.Lines[i]
 	}
@@ -223,7 +223,7 @@ func (w *worker) writeBulk() error {
 	for i := range w.block.notes {
 		w.versions.Stamps = append(w.versions.Stamps, w.firstStamp(w.block.firstSeq+int64(i), w.block.notes[i].hash))
 	}
-	w.versions.Values = w.versions.Values[:len(w.block.notes)*len(w.typer.plan.Columns)]
+	w.versions.Values = w.versions.Values[:len(w.block.notes)*len(w.plan.Columns)]
 	return w.write(&w.versions)
 }
 
@@ -231,10 +231,10 @@ func (w *worker) writeBulk() error {
 func (w *worker) newReject(fault record.Error, raw []byte, cells []record.Value) reject {
 	fault.Source, fault.Unit = w.part.source.Name, w.schema.Unit
 	r := reject{fault: fault, raw: slices.Clone(raw)}
-	p := w.typer.plan
+	p := w.plan
 	key := make([]record.Value, len(p.Columns))
 	for _, i := range w.keySlots {
-		if s := w.slots[i]; i < len(cells) && !w.typer.rules.isNull(cells[i]) {
+		if s := w.slots[i]; i < len(cells) && !w.rules.isNull(cells[i]) {
 			if v, ok := s.reading.Convert(cells[i], &w.scratch); ok && w.storable(v, true) == nil {
 				key[s.column] = v.Clone()
 			}
