@@ -6,6 +6,7 @@ import (
 	"github.com/garner/garner/connector/file"
 	"github.com/garner/garner/format/csv"
 	"github.com/garner/garner/format/edn"
+	"github.com/garner/garner/format/html"
 	"github.com/garner/garner/format/json"
 	"github.com/garner/garner/format/parquet"
 	"github.com/garner/garner/format/xlsx"
@@ -28,6 +29,7 @@ func Registry() *pipeline.Registry {
 			xlsx.Format,
 			edn.Format,
 			parquet.Format,
+			html.Format,
 		},
 		Dialects: map[string]pipeline.OpenFunc{
 			"":           sqlite.Open,
