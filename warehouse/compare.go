@@ -102,23 +102,37 @@ func (c *comparison) pending(ctx context.Context, fingerprints []string) ([]ref,
 // unknownToCensus counts the rows whose hash the table has, and gives the others.
 func (c *comparison) unknownToCensus() ([]ref, error) {
 	known, keyless := newHashIndex(c.census.probes).cursor(), c.plan.keyless()
+	// The rows are taken in input order, which is mostly the census's, and that of their notes in memory.
+	open := make([]bool, c.parsed+1)
+	ordinal := func(r ref) int64 { return c.index.blocks[r.block].firstSeq + int64(r.row) }
+	for _, r := range c.index.refs {
+		open[ordinal(r)] = true
+	}
+	for _, b := range c.index.blocks {
+		for row := range b.notes {
+			probe := b.notes[row].hash
+			if keyless {
+				probe = intKey(b.key(uint32(row)))
+			}
+			if !open[b.firstSeq+int64(row)] {
+				continue
+			}
+			at := known.find(uint64(probe))
+			if at < 0 {
+				continue
+			}
+			if c.census.seen[at].Swap(true) {
+				return nil, errRepeatedInDigest
+			}
+			c.census.raws[at], c.census.rehashed, open[b.firstSeq+int64(row)] = b.notes[row].raw, true, false
+			c.unchanged++
+		}
+	}
 	var rest []ref
 	for _, r := range c.index.refs {
-		note := c.index.note(r)
-		probe := note.hash
-		if keyless {
-			probe = intKey(c.index.key(r))
-		}
-		at := known.find(uint64(probe))
-		if at < 0 {
+		if open[ordinal(r)] {
 			rest = append(rest, r)
-			continue
 		}
-		if c.census.seen[at].Swap(true) {
-			return nil, errRepeatedInDigest
-		}
-		c.census.raws[at], c.census.rehashed = note.raw, true
-		c.unchanged++
 	}
 	return rest, nil
 }

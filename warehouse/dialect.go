@@ -76,7 +76,8 @@ type Tx interface {
 	Extend(ctx context.Context, l *Layout, had int) error
 	// Rewrite replaces the history of old by the versions that next gives, in order of Seq, until
 	// it gives nil, and refreshes the current table. l has old's names and starts with old's
-	// columns, some with other types. next does not use the transaction. Users' own views, indexes
+	// columns, some with other types. If old's key is KeyColumn l may have another, and that column
+	// then holds nulls. next does not use the transaction. Users' own views, indexes
 	// and grants on the tables survive, or the error names the one in the way.
 	Rewrite(ctx context.Context, old, l *Layout, next func() (*Versions, error)) error
 	// Append adds versions to the history, and leaves the current table as the triggers would.
@@ -84,7 +85,8 @@ type Tx interface {
 	Append(ctx context.Context, l *Layout, versions *Versions) error
 
 	// Storable says why this database cannot hold a value, or gives nil. It is asked only about
-	// Text and JSON, from any goroutine at any time, and for each such cell of a load.
+	// Text and JSON, from any goroutine at any time, and for each such cell of a load. The front puts
+	// the column's name into advice that says "--type COLUMN=".
 	Storable(v record.Value, inKey bool) error
 	// Scrub asks that, as far as the database can, no byte of what this transaction deletes, nor of any
 	// earlier copy of it, is left in its files when Commit returns.

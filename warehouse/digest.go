@@ -52,8 +52,16 @@ func (s *scan) sign(f *feed) string {
 	if f.splitter == nil || f.splitter.Signature() == "" || len(s.parts) > 1 || s.plan.timeAt >= 0 {
 		return ""
 	}
+	p, stated := s.parts[0], 0
+	for _, f := range p.fields {
+		if f.column >= 0 {
+			stated++
+		}
+	}
+	columns, _ := s.plan.userColumns()
+	keeps := s.keepsAbsent(p.schema) && (p.schema.Documents || stated < len(columns))
 	return fmt.Sprintf("%x", xxh3.HashString128(fmt.Sprintf("%q %q %q %t %q %q\n%s",
-		f.splitter.Signature(), s.Config, s.Nulls, s.keepsAbsent(s.parts[0].schema), s.OnNewColumn, s.DeleteWhen,
+		f.splitter.Signature(), s.Config, s.Nulls, keeps, s.OnNewColumn, s.DeleteWhen,
 		s.plan.describeReadings(s.parts))).Bytes())
 }
 

@@ -67,7 +67,7 @@ func (c *comparison) checkOverlap(ctx context.Context, fingerprints []string) er
 		Source: c.parts[0].source.Name,
 		Reason: fmt.Sprintf("it holds %d of the %s in %s, and with no key there is no telling whether it corrects the others or adds to them",
 			c.unchanged, plural(c.table.Rows, "row"), c.table.Name),
-		Hint: "give --snapshot if it replaces the table, --append if all its rows are new, or load into a new table with --key",
+		Hint: "give --key if columns identify a row, --snapshot if it replaces the table, or --append if all its rows are new",
 	}
 }
 

@@ -50,7 +50,7 @@ func (l *load) planKey(p *plan, parts []*part) error {
 	asked := make([]int, len(l.Key))
 	for i, name := range l.Key {
 		asked[i] = p.lookUp(name)
-		if asked[i] < 0 && !l.exists {
+		if asked[i] < 0 && (!l.exists || p.keyless()) {
 			if first := parts[0]; first.sampledRows > 0 || !first.schema.Documents {
 				return first.lacks(name, "for the key")
 			}
@@ -62,6 +62,8 @@ func (l *load) planKey(p *plan, parts []*part) error {
 		}
 	}
 	switch {
+	case l.exists && len(asked) > 0 && p.keyless() && l.table.Forgotten == 0:
+		p.Key = asked
 	case l.exists && len(asked) > 0 && !slices.Equal(slices.Sorted(slices.Values(asked)), slices.Sorted(slices.Values(p.Key))):
 		return l.otherKey()
 	case l.exists:
@@ -84,7 +86,7 @@ func (l *load) planKey(p *plan, parts []*part) error {
 }
 
 func (l *load) otherKey() error {
-	has := "was loaded with no key"
+	has := "has forgotten rows, which only their whole content identifies"
 	if !l.table.keyless() {
 		has = "has the key " + strings.Join(l.table.keyNames(), ",")
 	}

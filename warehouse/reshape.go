@@ -8,21 +8,21 @@ import (
 	"github.com/garner/garner/record"
 )
 
-// retypes reports whether the plan changes how any stored column is stored.
-func (l *load) retypes() bool {
+// rewrites reports whether the plan changes how any stored column is stored, or brings a key.
+func (l *load) rewrites() bool {
 	for i, c := range l.table.Columns {
 		if storedType(c.Type) != storedType(l.plan.Columns[i].Type) {
 			return true
 		}
 	}
-	return false
+	return !slices.Equal(l.table.Key, l.plan.Key)
 }
 
 // reshape gives the table the plan's columns and types.
 func (l *load) reshape(ctx context.Context) (err error) {
 	t, next := l.table, l.plan.clone()
 	switch {
-	case l.retypes():
+	case l.rewrites():
 		err = l.rewrite(ctx, &next)
 	case len(next.Columns) > len(t.Columns):
 		err = l.tx.Extend(ctx, t.layoutOf(&next), len(t.Columns))
@@ -42,7 +42,7 @@ func (l *load) markFormerTypes(p *plan) {
 }
 
 // rewrite converts every stored version to the next shape.
-func (l *load) rewrite(ctx context.Context, next *shape) error {
+func (l *load) rewrite(ctx context.Context, next *shape) (err error) {
 	t := l.table
 	r := rewriter{from: &t.shape, to: next, rules: l.rules, row: make([]record.Value, len(next.Columns))}
 	for i, c := range t.Columns {
@@ -57,15 +57,24 @@ func (l *load) rewrite(ctx context.Context, next *shape) error {
 		r.converters = append(r.converters, converter)
 		r.watchKeys = r.watchKeys || (next.Columns[i].Fixed && slices.Contains(t.Key, i))
 	}
+	var keying *keying
+	if !slices.Equal(t.Key, next.Key) {
+		if keying, err = l.planKeying(ctx, &r); err != nil {
+			return err
+		}
+	}
 	log := versionLog{shape: next}
 	defer log.spool.close()
 	progress := l.progress("converting")
-	err := t.eachVersion(ctx, l.tx, t.History, ` ORDER BY "_seq"`, nil, func(v version) error {
+	err = t.eachVersion(ctx, l.tx, t.History, ` ORDER BY "_seq"`, nil, func(v version) error {
 		if log.count%windowRows == 0 {
 			progress(log.count, t.Versions)
 		}
 		if err := r.convert(&v); err != nil {
 			return fmt.Errorf("%s: %w", t.Name, err)
+		}
+		if keying != nil && !keying.apply(&v, t.Key[0]) {
+			return nil
 		}
 		return log.add(v.Stamp, v.values)
 	})
@@ -75,6 +84,7 @@ func (l *load) rewrite(ctx context.Context, next *shape) error {
 	if err := l.tx.Rewrite(ctx, t.layout(), t.layoutOf(next), log.reader()); err != nil {
 		return err
 	}
+	t.Versions = log.count
 	return l.dropDigest(ctx)
 }
 
@@ -136,7 +146,7 @@ type rewriter struct {
 
 func (r *rewriter) convert(v *version) error {
 	r.scratch.Reset(nil)
-	copy(r.row, v.values)
+	clear(r.row[copy(r.row, v.values):])
 	for _, c := range r.converters {
 		old, reading := v.values[c.position], &c.canonical
 		if c.from.Type == record.Text && !c.spelled[string(old.Data)] {

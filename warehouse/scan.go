@@ -183,7 +183,7 @@ func (s *scan) choosePath(ctx context.Context, f *feed, meanwhile *errgroup.Grou
 	}
 	// A record is seldom under 16 bytes, so a smaller input has few rows beside the table's.
 	large := s.Snapshot || s.parts[0].source.Size >= 16*s.table.Rows
-	if !large || s.retypes() {
+	if !large || s.rewrites() {
 		return nil
 	}
 	if !s.avoid.digest && !s.Append {

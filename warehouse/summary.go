@@ -3,6 +3,7 @@ package warehouse
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/garner/garner/record"
 )
@@ -38,6 +39,8 @@ func (l *load) summarise() {
 	}
 	if l.Created && l.table.keyless() {
 		l.suggestKey()
+	} else if l.before.keyless() && !l.table.keyless() {
+		l.notef("the table now has the key %s", strings.Join(l.table.keyNames(), ","))
 	}
 }
 
@@ -114,5 +117,5 @@ func (l *load) suggestKey() {
 			name = l.table.Columns[f.column].Name
 		}
 	}
-	l.notef("the table has no key, so a changed row will count as a new one; a table first loaded with --key %s follows rows as they change", name)
+	l.notef("the table has no key, so a changed row will count as a new one; load it with --key %s to follow rows as they change", name)
 }

@@ -95,7 +95,7 @@ func (s *shape) lookUp(name string) int {
 	for _, matches := range []func(c column) bool{
 		func(c column) bool { return c.Name == name },
 		func(c column) bool { return c.Header == name },
-		func(c column) bool { return c.Name == record.SnakeCase(name) },
+		func(c column) bool { return strings.TrimSuffix(c.Name, "_") == record.SnakeCase(name) },
 	} {
 		if at := slices.IndexFunc(s.Columns, matches); at >= 0 && !s.Columns[at].own() {
 			return at

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/garner/garner/record"
 )
@@ -102,7 +103,8 @@ func (t *typer) typeRow(out, row []record.Value, line int64) (fault *record.Erro
 			fault = t.misfit(s, *v, line, fault)
 		} else if typed.Kind == record.Text || typed.Kind == record.JSON {
 			if err := t.storable(*typed, s.inKey); err != nil && fault == nil {
-				fault = &record.Error{Column: t.plan.Columns[s.column].Name, Reason: err.Error()}
+				name := t.plan.Columns[s.column].Name
+				fault = &record.Error{Column: name, Reason: strings.ReplaceAll(err.Error(), "--type COLUMN=", "--type "+name+"=")}
 			}
 		}
 	}

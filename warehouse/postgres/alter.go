@@ -3,6 +3,7 @@ package postgres
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,9 +13,6 @@ import (
 )
 
 func (t *tx) Extend(ctx context.Context, l *warehouse.Layout, had int) error {
-	if err := checkNames(l.Columns[had:]); err != nil {
-		return err
-	}
 	if err := t.lockOutReaders(ctx, l, ""); err != nil {
 		return err
 	}
@@ -69,6 +67,9 @@ func (t *tx) Rewrite(ctx context.Context, old, l *warehouse.Layout, next func() 
 			actions = append(actions, "ALTER "+quote(was.Name)+" TYPE "+now+" USING NULL")
 		}
 	}
+	if !slices.Equal(old.Key, l.Key) {
+		actions = append(actions, "ALTER _key DROP NOT NULL, ALTER _key DROP DEFAULT", sqltext.Each(l.KeyNames(), "ALTER @ SET NOT NULL", ", "))
+	}
 	history, current := t.Name(l.History), t.Name(l.Current)
 	index := func(role string) string { return t.Name(sqltext.ObjectName(l, role)) }
 	if err := t.lockOutReaders(ctx, l, "SELECT pg_advisory_xact_lock("+rewriteLock+")"); err != nil {
@@ -111,7 +112,7 @@ func (t *tx) checkRewrite(ctx context.Context, old, l *warehouse.Layout) error {
 			return err
 		}
 	}
-	return checkNames(l.Columns)
+	return nil
 }
 
 // retypedColumns is a query for the table and number of each retyped column.

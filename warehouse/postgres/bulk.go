@@ -45,9 +45,6 @@ type bulk struct {
 }
 
 func (t *tx) Create(ctx context.Context, l *warehouse.Layout) (warehouse.Bulk, error) {
-	if err := checkNames(l.Columns); err != nil {
-		return nil, err
-	}
 	if err := t.conn.Run(ctx, "SAVEPOINT bulk", t.createSlim(l, l.Current)); err != nil {
 		return nil, err
 	}

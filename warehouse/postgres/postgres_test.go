@@ -199,8 +199,6 @@ func TestWhatCannotBeStored(t *testing.T) {
 		fails(t, tx.Storable(json(`["\\\u0000"]`), false), "NUL", "=text")
 		fails(t, tx.Storable(json(`[1e-99999]`), false), "-99999")
 		must(t, tx.Storable(json(`["\\u0000","1e99999",true,1e300]`), false))
-		_, err := tx.Create(t.Context(), servertest.Layout(servertest.Column("xmin", record.Int)))
-		fails(t, err, "xmin", "rename")
 		return nil
 	})
 	equal(t, db.Query("SELECT 'NaN'::numeric, 'infinity'::date, '0044-03-15 BC'::date, 1.0/3, '\"a\"'::jsonb, 1::int2, '\\x00'::bytea"),

@@ -9,7 +9,6 @@ import (
 
 	"github.com/garner/garner/internal/sqlconn/postgresconn"
 	"github.com/garner/garner/record"
-	"github.com/garner/garner/warehouse"
 	"github.com/garner/garner/warehouse/internal/sqltext"
 )
 
@@ -63,14 +62,8 @@ func storableJSON(text []byte) error {
 
 var systemColumns = []string{"tableoid", "xmin", "cmin", "xmax", "cmax", "ctid"}
 
-func checkNames(columns []warehouse.ColumnType) error {
-	for _, column := range columns {
-		if slices.Contains(systemColumns, column.Name) {
-			return fmt.Errorf("PostgreSQL keeps the column name %q for itself; rename the column in the input, or by a map step", column.Name)
-		}
-	}
-	return nil
-}
+// Reserves implements warehouse.NameReserver.
+func (*dialect) Reserves(column string) bool { return slices.Contains(systemColumns, column) }
 
 // explainLimit adds advice to the error for a row or key that is too big as a whole.
 func explainLimit(err error) error {

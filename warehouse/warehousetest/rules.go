@@ -82,6 +82,23 @@ var ruleScenarios = []scenario{
 		b.load("-5 =2", options{Snapshot: true}, some)
 		b.load("+1 =2", options{}, some+"4,jam\n")
 	}},
+	{"a key is given later", func(b *bench) {
+		b.load("+3", options{}, "item,n,size\ntea,1,\nmilk,2,1.5\njam,2,2\n")
+		b.load("+1 -2 =1", options{Snapshot: true}, "item,n,size\ntea,1,\nmilk,3,1.5\n")
+		const next = "item,n,size\ntea,1,\nmilk,4,1.5\n"
+		b.refuse(`n="2"|run 1`, options{Key: []string{"n"}}, next)
+		b.refuse("size|empty", options{Key: []string{"size"}}, "item,n,size\ntea,1,1\n")
+		b.noted(b.load("~1 =1", options{Key: []string{"item"}}, next), "now has the key item")
+		b.query("SELECT _op, n FROM t_history WHERE item = 'milk' ORDER BY _seq", "insert|2", "update|3", "update|4")
+		b.equal("as of run 2", b.rows(b.at("2")), "milk|3|1.5\ntea|1|")
+		b.check(b.Exec("INSERT INTO t_history (item, n) VALUES ('tea', 5)"))
+		b.load("+1 ~1 =1", options{Snapshot: true}, next+"oil,1,\n")
+	}},
+	{"names that a database reserves", func(b *bench) {
+		b.load("+1", options{Key: []string{"xmin"}}, "xmin,xmax\n1,2\n")
+		b.load("~1", options{Key: []string{"xmin"}}, "XMAX,XMIN\n3,1\n")
+		b.current("1|3")
+	}},
 	{"an inbox", func(b *bench) {
 		inbox := options{Key: byID.Key, Inbox: true}
 		first, second := "id,v,day\n1,2.50,01/02/2024\n2,3,\n", "id,v,day\n2,none,25/12/2024\n"
