@@ -192,15 +192,28 @@ func (l *load) assign(s *shape, p *part) error {
 }
 
 // namesAllColumns recognises an export, in which "note" means the column note even if the header
-// "note" once made the column note_2.
+// "note" once made the column note_2. An input that still has a source's own header is no export.
 func (a *assigner) namesAllColumns(p *part) bool {
 	named := 0
 	for _, f := range p.fields {
 		if _, found := a.byName[f.id]; found {
 			named++
+		} else if _, found := a.bySource[f.id]; found && f.id != "" {
+			return false
 		}
 	}
 	return named == len(a.byName)
+}
+
+// mayShare reports whether a field may go to a column that another header made, and that has the
+// field's nth name. Names that agree only by position, or by being cut short, say nothing.
+func (f *field) mayShare(c *column, n int) bool {
+	name, other := record.SnakeCase(f.Name), record.SnakeCase(c.Header)
+	if name == "" {
+		header := strings.TrimSpace(f.Name)
+		return n == 1 && (header == "" || other != "" || header == strings.TrimSpace(c.Header))
+	}
+	return name == other || (n == 1 && len(name) <= maxNameBytes)
 }
 
 func parentsOf(s *shape, p *part) map[string]bool {
@@ -226,7 +239,7 @@ func (a *assigner) assignByName(f *field, p *part, needless bool) error {
 		name := a.columnName(numbered(base, n))
 		at, found := a.byName[name]
 		switch {
-		case found && (a.taken[at] || (n > 1 && record.SnakeCase(a.shape.Columns[at].Header) != base)):
+		case found && (a.taken[at] || !f.mayShare(&a.shape.Columns[at], n)):
 			continue
 		case needless, !found && !a.Created && a.OnNewColumn == "ignore":
 			return nil
