@@ -69,6 +69,14 @@ func (v Value) Time() time.Time {
 	return time.Date(year, month, day, twoDigits(d[11:]), twoDigits(d[14:]), twoDigits(d[17:]), nanos, time.UTC)
 }
 
+// LooksGrouped reports whether v is a number such as 1.234, which a reader of decimal commas takes
+// for over a thousand. A further zero ends the doubt.
+func (v Value) LooksGrouped() bool {
+	digits, _ := cutMinus(v.Data)
+	point := len(digits) - len(".234")
+	return (v.Kind == Decimal || v.Kind == Float) && point >= 1 && point <= 3 && digits[point] == '.' && digits[0] != '0'
+}
+
 // AppendRaw appends the bytes that a canonical Bytes value stands for.
 func (v Value) AppendRaw(dst []byte) []byte {
 	digits := v.Data[len(bytesPrefix):]

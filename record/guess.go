@@ -2,8 +2,8 @@ package record
 
 import (
 	"bytes"
-	"fmt"
 	"math/bits"
+	"regexp"
 	"slices"
 )
 
@@ -33,6 +33,7 @@ type Guess struct {
 	// For explaining a column that stayed text.
 	seen, typed int
 	stray, last example
+	strayWhy    string
 }
 
 // evidence is all that values have shown. It only ever moves one way, so guessing again ends.
@@ -43,6 +44,7 @@ type evidence struct {
 	commas   bool // a comma in an untyped value
 	spaces   bool // a space inside one
 	fraction bool // a comma or point in one
+	amounts  bool // one of the first values has a decimal comma, even if it is no plain number
 }
 
 type example struct {
@@ -138,8 +140,9 @@ func (g *Guess) Observe(v Value, line int64, scratch *Batch) bool {
 			g.typed++
 		}
 		if !alone && g.stray.text == "" {
-			g.stray = example{Shorten(v.String()), line}
+			g.stray, g.strayWhy = example{Shorten(v.String()), line}, g.explainStray(v, scratch)
 		}
+		g.state.amounts = g.state.amounts || (v.Kind == Untyped && commaAmount.Match(trimmed))
 	}
 	g.state.fits, g.state.value = fits, true
 	if fits != 0 && (v.Kind == Untyped || g.prior.Fixed && v.Kind == Text) {
@@ -162,6 +165,9 @@ func (g *Guess) fitting(v Value, among uint32, scratch *Batch) uint32 {
 	}
 	return among
 }
+
+// commaAmount matches 7,50 however it is signed or priced: +7,50 and 1.007,50- and 7,50 €.
+var commaAmount = regexp.MustCompile(`^[-+(\p{Sc} ]*\d+(\.\d{3})*,\d\d?[-)%\p{Sc}\p{Zs}]*( [A-Z]{3})?$`)
 
 // looksTyped reports whether a person would take text for a number or a date.
 func looksTyped(text []byte) bool {
@@ -190,6 +196,7 @@ type Context struct {
 
 // Add takes into account what the values of one column have settled.
 func (c *Context) Add(g *Guess) {
+	c.Comma = c.Comma || g.state.amounts
 	if styles := g.possibleStyles(); len(styles) == 1 {
 		c.Point = c.Point || styles[0] == Point
 		c.Comma = c.Comma || styles[0] == Comma
@@ -291,36 +298,4 @@ func (g *Guess) remember(style Style, possible []Style) Style {
 		return style
 	}
 	return Mixed
-}
-
-func (g *Guess) explainAmbiguity(style Style) string {
-	if style == Point {
-		return fmt.Sprintf("%s may have a decimal mark or a thousands mark; --decimal point or --decimal comma settles it", g.last)
-	}
-	return fmt.Sprintf("%s may have the day or the month first; --date-order dmy or --date-order mdy settles it", g.last)
-}
-
-func (e example) String() string {
-	if e.line == 0 {
-		return fmt.Sprintf("%q", e.text)
-	}
-	return fmt.Sprintf("%q (line %d)", e.text, e.line)
-}
-
-func (g *Guess) explain() string {
-	stray := bytes.TrimPrefix([]byte(g.stray.text), []byte("-"))
-	digits := countDigits(stray)
-	switch {
-	case len(g.candidates) == 0 || (g.prior.Type == Null && g.typed*2 < g.seen):
-		return ""
-	case g.stray == example{}:
-		return fmt.Sprintf("%s is not written like the values before it", g.last)
-	case digits == len(stray) && digits > 1 && stray[0] == '0':
-		return fmt.Sprintf("%s would lose its leading zero", g.stray)
-	case len(stray) > exactDigits && len(bytes.Trim(stray, "0123456789.")) == 0:
-		return fmt.Sprintf("%s has more digits than a number column keeps", g.stray)
-	case looksTyped(stray):
-		return fmt.Sprintf("%s is not a plain number or a date with its full year; --type can name the type", g.stray)
-	}
-	return fmt.Sprintf("%s does not fit the other values; --null reads a word as empty", g.stray)
 }

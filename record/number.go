@@ -134,12 +134,19 @@ func (r *Reading) scanNumber(text []byte, style Style, b *Batch) (n number, ok b
 }
 
 // cutSign takes a plus only when asked: it marks a phone number more often than a sum.
-func cutSign(text []byte, plus bool) (rest []byte, negative bool) {
+// So it is with the signs of bookkeeping, 5- and (5), which may be a range or a footnote.
+func cutSign(text []byte, asked bool) (rest []byte, negative bool) {
 	if rest, found := bytes.CutPrefix(text, []byte("−")); found {
 		return rest, true
 	}
-	if plus && len(text) > 0 && text[0] == '+' {
+	switch last := len(text) - 1; {
+	case !asked || last < 1:
+	case text[0] == '+':
 		return text[1:], false
+	case text[last] == '-':
+		return text[:last], true
+	case text[0] == '(' && text[last] == ')':
+		return text[1:last], true
 	}
 	return cutMinus(text)
 }

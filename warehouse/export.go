@@ -1,7 +1,6 @@
 package warehouse
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"slices"
@@ -95,8 +94,7 @@ func (t *table) markFractions(columns []ColumnType) func(*record.Batch) {
 		for i := range b.Len() {
 			row := b.Row(i)
 			for _, at := range positions {
-				whole, fraction, _ := bytes.Cut(bytes.TrimPrefix(row[at].Data, []byte("-")), []byte("."))
-				if len(fraction) == 3 && len(whole) <= 3 && string(whole) != "0" && !bytes.ContainsRune(fraction, 'e') {
+				if row[at].LooksGrouped() {
 					row[at] = record.Value{Kind: row[at].Kind, Data: append(slices.Clone(row[at].Data), '0')}
 				}
 			}

@@ -2,6 +2,7 @@ package csv_test
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -59,6 +60,21 @@ func TestWhatIsWrittenReadsBack(t *testing.T) {
 		if err != nil || !slices.EqualFunc(got.rows, rows, slices.Equal) {
 			t.Fatalf("wrote %q as %q, read %q %v, error %v", rows, file, got.rows, got.rejects, err)
 		}
+	}
+}
+
+func TestFractionsBetweenSemicolonsAreNoThousands(t *testing.T) {
+	var out strings.Builder
+	b := record.Batch{Schema: &record.Schema{Fields: []record.Field{{Name: "n", Type: record.Decimal}}}}
+	for _, n := range []string{"-2.125", "0.125", "1234.125", "2.5"} {
+		b.AddRow(1)[0] = record.Value{Kind: record.Decimal, Data: []byte(n)}
+	}
+	w, err := csv.Format.NewWriter(&out, b.Schema, format.WriteOptions{Delimiter: ";"})
+	if err == nil {
+		err = errors.Join(w.Write(&b), w.Close())
+	}
+	if err != nil || out.String() != "n\n-2.1250\n0.125\n1234.125\n2.5\n" {
+		t.Fatalf("got %q, %v", &out, err)
 	}
 }
 

@@ -96,6 +96,8 @@ func (w *writer) appendRow(row []record.Value) {
 			w.appendText(cell.Data, false)
 		case cell.Kind == record.JSON || !w.plain:
 			w.appendField(cell.Data, false)
+		case w.separator == ';' && cell.LooksGrouped():
+			w.buffer = append(append(w.buffer, cell.Data...), '0')
 		default:
 			w.buffer = append(w.buffer, cell.Data...)
 		}
