@@ -1,6 +1,7 @@
 package warehouse
 
 import (
+	"bytes"
 	"context"
 	"crypto/hmac"
 	"crypto/sha256"
@@ -51,6 +52,25 @@ func (c *comparison) isForgotten(row []record.Value) bool {
 		key[i] = t.Columns[at].respell(key[i], &c.scratch)
 	}
 	return c.forgotten[t.saltedHash(key)]
+}
+
+// mentionsAny reports whether a raw record, whose key could not be read, has one of the hashed keys in neighbouring cells.
+func (t *table) mentionsAny(raw []byte, hashes map[string]bool) bool {
+	if len(hashes) == 0 {
+		return false
+	}
+	var cells []record.Value
+	for cell := range bytes.FieldsFuncSeq(raw, func(r rune) bool { return strings.ContainsRune(",;|\t\r\n\"<>:{}[]", r) }) {
+		if cell = bytes.TrimSpace(cell); len(cell) > 0 {
+			cells = append(cells, record.Value{Data: cell})
+		}
+	}
+	for end := len(t.Key); end <= len(cells); end++ {
+		if hashes[t.saltedHash(cells[end-len(t.Key):end])] {
+			return true
+		}
+	}
+	return false
 }
 
 // changeKey runs change on one key of a table, in a transaction that is not counted as a run.

@@ -22,6 +22,13 @@ type reject struct {
 	key []record.Value
 }
 
+// withheld gives the reject with nothing of its record but the position.
+func (r reject) withheld() reject {
+	return reject{fault: record.Error{
+		Source: r.fault.Source, Line: r.fault.Line, Reason: "the row is bad, and is not kept as it may have a forgotten key",
+	}}
+}
+
 func optionalText(text string) record.Value {
 	if text == "" {
 		return record.Value{}
@@ -56,6 +63,9 @@ func (l *load) saveRejects(ctx context.Context) error {
 			}
 			if forgotten[keyHash] {
 				continue
+			}
+			if r.key == nil && t.mentionsAny(r.raw, forgotten) {
+				r = r.withheld()
 			}
 			id++
 			rows = append(rows, l.rejectRow(id, r, keyHash))

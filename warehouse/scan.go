@@ -64,7 +64,7 @@ func (s *scan) try(ctx context.Context) error {
 	}
 	if s.Snapshot && !s.MayBeEmpty && s.parsed+s.skipped == 0 && (!s.deleteShare || s.deleteLimit < 100) {
 		return &record.Error{
-			Source: s.parts[0].source.Name, Reason: "the input is empty of rows, and as a snapshot would delete them all",
+			Source: s.parts[0].source.Name, Reason: "the input has no rows, and an empty snapshot would delete every stored one",
 			Hint: "--max-delete 100% allows that",
 		}
 	}

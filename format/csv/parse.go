@@ -60,8 +60,6 @@ func isProse(raw []byte, separator byte) bool {
 	return bytes.Count(raw, []byte{separator}) == bytes.Count(raw, []byte{separator, ' '})
 }
 
-const keepRejects = "or set bad rows aside with --max-rejects"
-
 // reject explains why a record, as split gave it, cannot be used.
 func (p *parser) reject(raw []byte, line int64, row []record.Value, count, broken int) record.Reject {
 	fault := &record.Error{Line: line}
@@ -99,10 +97,9 @@ func (p *parser) column(at int) string {
 
 func (p *parser) raggedHint(count int) string {
 	if count < len(p.schema.Fields) {
-		return "add the missing separators, remove it if it is a total or a footer, " + keepRejects
+		return "add the missing separators, or remove it if it is a total or a footer"
 	}
-	return fmt.Sprintf("put values that hold %q in quotes, correct the header with --header-row or --delimiter, %s",
-		string(p.separator), keepRejects)
+	return fmt.Sprintf("put values that hold %q in quotes, or correct the header with --header-row or --delimiter", string(p.separator))
 }
 
 func brokenQuote(raw []byte, line int64, start int) *record.Error {

@@ -130,7 +130,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 func TestRejects(t *testing.T) {
 	for in, want := range map[string]string{
 		"a,b\n1,2\n3,4,5\n":            `"3,4,5" ["3"] line 3: the row has 3 fields, but the header has 2`,
-		"a,b\n1,\"x\ny\"\nTotal\n":     `"Total" ["Total"] line 4: the row has 1 field, but the header has 2; add the missing separators, remove it if it is a total`,
+		"a,b\n1,\"x\ny\"\nTotal\n":     `"Total" ["Total"] line 4: the row has 1 field, but the header has 2; add the missing separators, or remove it if it is a total`,
 		"a,b\nx,y,z\nu,v,w\n":          `"x,y,z" ["x"] line 2`,
 		"id\n1,x\n2,y\n":               `"1,x" ["1"] line 2`,
 		"name\nx,y,z\nu,v,w\n":         `"x,y,z" ["x"] line 2`,

@@ -71,6 +71,8 @@ func TestDocuments(t *testing.T) {
 		"own key":         {In: `{"r":[{"n":1}],"ID":7}`, Options: id, Want: `r=json:[{"n":1}] ID=7`},
 		"both have key":   {In: `{"id":7,"r":[{"id":1}]}`, Options: id, Fault: `--records 'r'`},
 		"several lists":   {In: `{"a":[{}],"b":{"c.d":[{}]}}`, Fault: `"a", "b['c.d']"; name one with --records`},
+		"only errors":     {In: `{"data":[],"errors":[{"id":1}]}`, Options: id, Fault: `"data", "errors"; name one with --records`},
+		"no errors":       {In: `{"errors":[],"orders":[{"x":1}]}`, Want: `x=1 | records read from "orders"; the values around them were not read`},
 		"path":            {In: `{"a":[{}],"b":{"c.d":[{"x":1}]}}`, Options: at(`$.b['c.d'][*]`), Want: `x=1`},
 		"path over lists": {In: `[{"r":[{"x":1}]},{"r":null},{"r":{"x":2}}]`, Options: at(`[*].r`), Want: `x=1 | x=2`},
 		"path to values":  {In: `{"p":{"x":1},"q":{"x":2}}`, Options: at(`$.*`), Want: `x=1 | x=2`},

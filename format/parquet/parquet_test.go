@@ -96,3 +96,17 @@ func TestDamageNeverPanics(t *testing.T) {
 }
 
 func TestRoundTrip(t *testing.T) { doctest.RoundTrip(t, parquet.Format) }
+
+func TestTextInATypedColumnIsRefused(t *testing.T) {
+	for _, kind := range []record.Kind{record.Int, record.Date} {
+		b := record.Batch{Schema: &record.Schema{Fields: []record.Field{{Name: "n", Type: kind}}}}
+		b.AddRow(1)[0] = record.TextValue("soon")
+		w, err := parquet.Format.NewWriter(&bytes.Buffer{}, b.Schema, format.WriteOptions{})
+		if err == nil {
+			err = w.Write(&b)
+		}
+		if err == nil || !strings.Contains(err.Error(), `"soon" is not of type `+kind.String()) {
+			t.Errorf("%s: got %v", kind, err)
+		}
+	}
+}

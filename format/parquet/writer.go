@@ -99,9 +99,17 @@ func (w *writer) Write(b *record.Batch) error {
 			v := b.Values[i]
 			if w.pending += 1 + len(v.Data); v.IsNull() {
 				w.values = append(w.values, parquet.NullValue().Level(0, 0, at))
-			} else {
-				w.values = append(w.values, store(w.fields[at].Type, v).Level(0, 1, at))
+				continue
 			}
+			// Another client can put anything into a SQLite column.
+			field := &w.fields[at]
+			if v.Kind == record.Text && field.Type != record.Text && field.Type != record.Null {
+				return &record.Error{
+					Column: field.Name, Reason: fmt.Sprintf("%q is not of type %s, so Parquet cannot hold it", record.Shorten(v.String()), field.Type),
+					Hint: "correct the value, or write another format",
+				}
+			}
+			w.values = append(w.values, store(field.Type, v).Level(0, 1, at))
 		}
 		if _, err := column.WriteRowValues(w.values); err != nil {
 			return err

@@ -20,6 +20,40 @@ var ruleScenarios = []scenario{
 		b.load("=1", options{Key: []string{"sku", "shop"}}, "n,sku,shop\n2,1,a\n")
 		b.refuse("shop,sku|--key", options{Key: []string{"n"}}, "n,sku,shop\n2,1,a\n")
 	}},
+	{"a header keeps its column beside a newcomer", func(b *bench) {
+		b.load("+1", byID, "id,Note\n1,a\n")
+		b.load("~1", byID, "id,note,Note\n1,b,a\n")
+		b.query("SELECT note, note_2 FROM t", "a|b")
+		b.load("=1", byID, "id,note,note_2\n1,a,b\n")
+	}},
+	{"names that agree by chance are other columns", func(b *bench) {
+		question := strings.Repeat("how much ", 8)
+		b.load("+1", byID, "id,%,"+question+"tea\n1,a,b\n")
+		b.load("~1", byID, "id,€,"+question+"milk\n1,c,d\n")
+		b.load("=1", byID, "id,%,"+strings.ToUpper(question)+"MILK\n1,a,d\n")
+		b.current("1|a|b|c|d")
+	}},
+	{"decimal commas count in a column that stays text", func(b *bench) {
+		b.load("+2", byID, "id\tqty\tsum\n1\t1.000\t1.234,50-\n2\t25\t12,00\n")
+		b.current("1|1.000|1.234,50-", "2|25|12,00")
+		named := options{Types: map[string]record.Kind{"qty": record.Int, "sum": record.Decimal}, Decimal: "comma"}
+		b.load("+1", named, "id\tqty\tsum\n3\t1\t(2,5)\n")
+		b.current("1|1000|-1234.5", "2|25|12", "3|1|-2.5")
+	}},
+	{"a column that turns to text says why", func(b *bench) {
+		b.load("+1", byID, "id,day,at,n\n1,25/01/2024,2024-01-01 10:00,1\n")
+		result := b.load("+1", byID, `{"id":2,"day":"01/25/2024","at":"2024-01-01T10:00Z","n":"2.50"}`)
+		for _, why := range []string{"another order", "offset", "is a string"} {
+			b.noted(result, why)
+		}
+	}},
+	{"a forgotten key stays out of later rejects", func(b *bench) {
+		b.load("+1", byID, "id,v\nann@example.org,a\n")
+		_, err := b.Warehouse.Forget(b.Context(), "t", []string{"ann@example.org"})
+		b.check(err)
+		b.load("!2", options{MaxRejects: 2}, "v,id\nx,y,ann@example.org\nx,y,bob\n")
+		b.query("SELECT line, raw FROM _garner_rejects ORDER BY id", `2|""`, "3|x,y,bob")
+	}},
 	{"a failed first load leaves nothing", func(b *bench) {
 		b.refuse("line 30002|--duplicates", byID, "id,v\n"+numbered(1, 30000, "%d,a")+"7,b\n")
 		b.load("+30000", options{Key: byID.Key, Duplicates: "last"}, "id,v\n"+numbered(1, 30000, "%d,a")+"7,b\n")

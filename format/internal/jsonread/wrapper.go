@@ -142,16 +142,23 @@ func (s *survey) choose() ([]string, error) {
 	case len(s.lists) > 1:
 		return nil, severalLists(s.lists)
 	case len(s.lists) == 1:
+		// In {"data": [], "errors": [{…}]} the errors are hardly the records.
+		if at := slices.IndexFunc(s.empty, isUsual); at >= 0 && !isUsual(s.lists[0]) {
+			return nil, severalLists([][]string{s.empty[at], s.lists[0]})
+		}
 		return s.lists[0], nil
 	}
 	for _, path := range s.empty {
-		name := strings.ToLower(path[len(path)-1])
-		if len(s.key) > 0 || slices.Contains(usualNames, name) || s.values == 1 && strings.HasSuffix(name, "s") {
+		if len(s.key) > 0 || isUsual(path) || s.values == 1 && strings.HasSuffix(lastName(path), "s") {
 			return path, nil
 		}
 	}
 	return nil, nil
 }
+
+func lastName(path []string) string { return strings.ToLower(path[len(path)-1]) }
+
+func isUsual(path []string) bool { return slices.Contains(usualNames, lastName(path)) }
 
 func severalLists(paths [][]string) error {
 	var names []string
