@@ -7,8 +7,8 @@ import (
 )
 
 // Apply implements [Step].
-func (m Map) Apply(ctx context.Context, env Env, in record.Source) (record.Source, error) {
-	return applyOne(ctx, env, m, in)
+func (s Map) Apply(ctx context.Context, env Env, in record.Source) (record.Source, error) {
+	return applyOne(ctx, env, s, in)
 }
 
 // Apply implements [Step].
@@ -17,36 +17,41 @@ func (s Set) Apply(ctx context.Context, env Env, in record.Source) (record.Sourc
 }
 
 // Apply implements [Step].
-func (d Drop) Apply(ctx context.Context, env Env, in record.Source) (record.Source, error) {
-	return applyOne(ctx, env, d, in)
+func (s Drop) Apply(ctx context.Context, env Env, in record.Source) (record.Source, error) {
+	return applyOne(ctx, env, s, in)
 }
 
 // Apply implements [Step].
-func (f Filter) Apply(ctx context.Context, env Env, in record.Source) (record.Source, error) {
-	return applyOne(ctx, env, f, in)
+func (s Filter) Apply(ctx context.Context, env Env, in record.Source) (record.Source, error) {
+	return applyOne(ctx, env, s, in)
 }
 
 // Apply implements [Step].
-func (c Check) Apply(ctx context.Context, env Env, in record.Source) (record.Source, error) {
-	return applyOne(ctx, env, c, in)
+func (s Check) Apply(ctx context.Context, env Env, in record.Source) (record.Source, error) {
+	return applyOne(ctx, env, s, in)
 }
 
 // Apply implements [Step].
-func (d Distinct) Apply(ctx context.Context, env Env, in record.Source) (record.Source, error) {
-	return applyOne(ctx, env, d, in)
+func (s Distinct) Apply(ctx context.Context, env Env, in record.Source) (record.Source, error) {
+	return applyOne(ctx, env, s, in)
 }
 
 // Apply implements [Step].
-func (e Explode) Apply(ctx context.Context, env Env, in record.Source) (record.Source, error) {
-	return applyOne(ctx, env, e, in)
+func (s Explode) Apply(ctx context.Context, env Env, in record.Source) (record.Source, error) {
+	return applyOne(ctx, env, s, in)
 }
 
 // Apply implements [Step].
-func (l Lookup) Apply(ctx context.Context, env Env, in record.Source) (record.Source, error) {
-	return applyOne(ctx, env, l, in)
+func (s Lookup) Apply(ctx context.Context, env Env, in record.Source) (record.Source, error) {
+	return applyOne(ctx, env, s, in)
 }
 
 // Apply implements [Step].
-func (f Fingerprint) Apply(ctx context.Context, env Env, in record.Source) (record.Source, error) {
-	return applyOne(ctx, env, f, in)
+func (s Fingerprint) Apply(ctx context.Context, env Env, in record.Source) (record.Source, error) {
+	return applyOne(ctx, env, s, in)
+}
+
+// Apply implements [Step].
+func (s Func) Apply(ctx context.Context, env Env, in record.Source) (record.Source, error) {
+	return applyOne(ctx, env, s, in)
 }

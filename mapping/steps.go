@@ -98,7 +98,7 @@ type Distinct struct {
 
 // Explode makes a row of each item of a list. In YAML the column's name alone will do.
 type Explode struct {
-	// From names the column that holds the list. The members of an item that is an object become columns, as in items.sku.
+	// From names the column that holds the list. In documents, the members of an item that is an object become columns, as in items.sku.
 	From string `yaml:"from"`
 	// As names the column for the item, which takes the list's place. The default is the list's name.
 	As string `yaml:"as,omitempty"`

@@ -32,6 +32,9 @@ type Schema struct {
 	Semicolons bool
 	// Unit is what Batch.Lines counts, such as "row" or "record". Empty means "line".
 	Unit string
+	// Readings holds how mapping steps have read the columns that they compute with, under names of their
+	// own. It is stored with a rejected record, which is then read the same way when it comes back alone.
+	Readings map[string]Reading
 }
 
 // Batch is a run of records. Whoever fills it owns the bytes that its values point to, and may
@@ -49,6 +52,18 @@ type Batch struct {
 	Rejects []Reject
 	// Buffer is room for values' bytes. Growing it leaves earlier values intact.
 	Buffer []byte
+
+	// Input is where a step that fills this batch reads its own input, so that both live equally long.
+	Input *Batch
+	// From holds for each row the row of Input that it was made of, or -1 if that is not known.
+	// It is empty in a batch that no step made.
+	From []int32
+}
+
+// Record is one row with its schema.
+type Record struct {
+	Schema *Schema
+	Values []Value
 }
 
 // Reject is a record that cannot be used, after which reading can go on.
@@ -59,13 +74,15 @@ type Reject struct {
 	Raw []byte
 	// Values holds, by field, those cells that were certainly read right, and null for the others. It may be short.
 	Values []Value
+	// Origin is the record as its source gave it, before any step. It is zero if it could not be parsed.
+	Origin Record
 }
 
 // Reset empties the batch for rows of the given schema, and keeps its memory.
 func (b *Batch) Reset(schema *Schema) {
 	*b = Batch{
 		Schema: schema, Values: b.Values[:0], Lines: b.Lines[:0], Raw: b.Raw[:0],
-		Rejects: b.Rejects[:0], Buffer: b.Buffer[:0],
+		Rejects: b.Rejects[:0], Buffer: b.Buffer[:0], Input: b.Input, From: b.From[:0],
 	}
 }
 
@@ -81,6 +98,40 @@ func (b *Batch) Full() bool {
 func (b *Batch) Row(i int) []Value {
 	width := len(b.Schema.Fields)
 	return b.Values[i*width : (i+1)*width : (i+1)*width]
+}
+
+// Origin gives the record that row i was made of, as its source gave it, or zero if that is not known.
+func (b *Batch) Origin(i int) Record {
+	for len(b.From) > 0 {
+		if len(b.From) != b.Len() || b.From[i] < 0 {
+			return Record{}
+		}
+		b, i = b.Input, int(b.From[i])
+	}
+	return Record{b.Schema, b.Row(i)}
+}
+
+// RawRow gives row i as it stood in the input, or as a JSON object where the format has no such thing.
+func (b *Batch) RawRow(i int) []byte {
+	if len(b.Raw) > 0 {
+		return b.Raw[i]
+	}
+	origin := b.Origin(i)
+	if origin.Schema == nil {
+		origin = Record{b.Schema, b.Row(i)}
+	}
+	raw := []byte{'{'}
+	for at, v := range origin.Values {
+		if v.Kind == Absent {
+			continue
+		}
+		if len(raw) > 1 {
+			raw = append(raw, ',')
+		}
+		raw = AppendJSONString(raw, []byte(origin.Schema.Fields[at].Name))
+		raw = AppendJSON(append(raw, ':'), v)
+	}
+	return append(raw, '}')
 }
 
 // AddRow adds a row of nulls and gives it, to be filled before the next is added.

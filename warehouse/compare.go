@@ -171,6 +171,10 @@ func (c *comparison) decideWindow(ctx context.Context, rows []incoming) error {
 	if c.plan.timeAt >= 0 {
 		name, decide = c.table.History, c.decideTimeline
 	}
+	lastWrites, err := c.lastWrites(ctx, keys)
+	if err != nil {
+		return err
+	}
 	found, err := c.finder.find(ctx, name, keys)
 	if err != nil {
 		return err
@@ -186,6 +190,13 @@ func (c *comparison) decideWindow(ctx context.Context, rows []incoming) error {
 			}
 		}
 		c.scratch.Reset(nil)
+		if lastWrites != nil {
+			if held, err := c.holdBack(group[0], found[i], lastWrites[i]); err != nil {
+				return err
+			} else if held {
+				continue
+			}
+		}
 		if err := decide(group, found[i]); err != nil {
 			return err
 		}

@@ -22,6 +22,10 @@ type keyIndex struct {
 
 // block is the index of one batch.
 type block struct {
+	// origin is the schema of the source records in the spool, and readings how steps read them.
+	origin   *record.Schema
+	readings map[string]record.Reading
+
 	part *part
 	// keys holds the encoded keys. Row i has those from keyEnds[i] to keyEnds[i+1].
 	keys    []byte

@@ -69,7 +69,7 @@ type load struct {
 }
 
 // tally counts what the summary mentions beside the changes.
-type tally struct{ collapsed, superseded, forgotten, late int64 }
+type tally struct{ collapsed, superseded, forgotten, late, outdated int64 }
 
 func (r *Run) load(ctx context.Context, rules *rules, sources []record.Source) (*Result, error) {
 	l := &load{rules: rules, textColumns: map[string]string{}, whyText: map[string]string{}, vetted: map[string]bool{}}

@@ -78,6 +78,9 @@ type LoadOptions struct {
 	// OnProgress, if not nil, is told of each stage after the reading, and how many of its rows are done.
 	// Calls do not overlap.
 	OnProgress func(stage string, done, total int64) `yaml:"-"`
+
+	// retried is set by [Warehouse.Retry], and has an entry for each source.
+	retried []*retriedInput `yaml:"-"`
 }
 
 // Result says what a run did.

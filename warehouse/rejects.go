@@ -2,16 +2,19 @@ package warehouse
 
 import (
 	"context"
+	"encoding/json"
 	"slices"
 
 	"github.com/garner/garner/record"
 )
 
 // rejectsTable has raw_bytes only where raw could not hold the record exactly, and key_hash where its key could be read.
+// record holds the replay as JSON, if the record could be parsed.
 var rejectsTable = ownTable{"_garner_rejects", []string{"id"}, []ColumnType{
 	{"id", record.Int}, {"run", record.Int}, {"table_id", record.Int}, {"table_name", record.Text},
 	{"pipeline", record.Text}, {"source", record.Text}, {"line", record.Int}, {"column_name", record.Text},
 	{"reason", record.Text}, {"raw", record.Text}, {"raw_bytes", record.Bytes}, {"key_hash", record.Text},
+	{"record", record.Text},
 }}
 
 // reject is a bad record that is set aside.
@@ -20,6 +23,8 @@ type reject struct {
 	raw   []byte
 	// key is nil if it could not be read.
 	key []record.Value
+	// replay is nil if the record could not be parsed.
+	replay *replay
 }
 
 // withheld gives the reject with nothing of its record but the position.
@@ -82,10 +87,14 @@ func (l *load) rejectRow(id int64, r reject, keyHash string) []record.Value {
 	if len(raw.Data) != len(r.raw) {
 		exact = record.Value{Kind: record.Bytes, Data: record.AppendBytes(nil, r.raw)}
 	}
+	var replayed []byte
+	if r.replay != nil {
+		replayed, _ = json.Marshal(r.replay) // it holds nothing that JSON cannot
+	}
 	reason := record.Error{Reason: r.fault.Reason, Hint: r.fault.Hint}
 	return append(ints(id, l.run.number, l.table.ID),
 		record.TextValue(l.table.Name), readable(l.pipeline), readable(r.fault.Source), optionalInt(r.fault.Line),
-		optionalText(r.fault.Column), readable(reason.Error()), raw, exact, optionalText(keyHash))
+		optionalText(r.fault.Column), readable(reason.Error()), raw, exact, optionalText(keyHash), optionalText(string(replayed)))
 }
 
 // Rejects lists the records that one run set aside, or that all did if run is 0.

@@ -14,7 +14,8 @@ type incoming struct {
 	key []byte
 	// values is Absent where the stored value is to be kept.
 	values []record.Value
-	raw    []byte
+	// source holds the raw and the source record, if they were spooled.
+	source []byte
 }
 
 // rowReader reads rows back from a scan's spool. They stay valid until reset.
@@ -63,7 +64,7 @@ func (r *rowReader) decode(at ref, data []byte, keep bool) incoming {
 	for ; null > 0; null, data = cutUvarint(data) {
 		row.values[null-1] = record.Value{}
 	}
-	if row.raw = data; r.plan.keyless() {
+	if row.source = data; r.plan.keyless() {
 		row.values[r.plan.Key[0]] = takeInt(&r.cells, intKey(row.key))
 	}
 	return row
@@ -205,12 +206,29 @@ func (s *scan) rejectRival(r, first ref, reader *rowReader) error {
 	if s.plan.timeAt >= 0 {
 		same = "the same time and "
 	}
-	bad := reject{raw: slices.Clone(row.raw), fault: record.Error{
-		Source: p.source.Name, Unit: p.schema.Unit, Line: s.index.line(r),
-		Reason: fmt.Sprintf("the key %s is also on %s %d, with %sother values",
-			s.plan.describeKey(row.values), cmp.Or(p.schema.Unit, "line"), s.index.line(first), same),
+	return s.rejectRepeat(row, fmt.Sprintf("the key %s is also on %s %d, with %sother values",
+		s.plan.describeKey(row.values), cmp.Or(p.schema.Unit, "line"), s.index.line(first), same), true)
+}
+
+// rejectRepeat rejects a row whose key another has. later says that the other is known to have come first.
+func (s *scan) rejectRepeat(row incoming, reason string, later bool) error {
+	b := s.index.blocks[row.block]
+	bad := reject{fault: record.Error{
+		Source: b.part.source.Name, Unit: b.part.schema.Unit, Line: s.index.line(row.ref), Reason: reason,
 		Hint: "--duplicates last or --duplicates first says which counts",
 	}}
+	if len(row.source) > 0 {
+		raw, cells := cutSized(row.source)
+		origin := record.Record{Schema: b.origin}
+		for len(cells) > 0 {
+			v := record.Value{Kind: record.Kind(cells[0])}
+			v.Data, cells = cutSized(cells[1:])
+			origin.Values = append(origin.Values, v)
+		}
+		if bad.raw, bad.replay = slices.Clone(raw), newReplay(origin, b.readings); bad.replay != nil {
+			bad.replay.Repeat = later
+		}
+	}
 	for _, v := range s.plan.keyOf(nil, row.values) {
 		bad.key = append(bad.key, v.Clone())
 	}

@@ -68,9 +68,11 @@ func (s *scan) try(ctx context.Context) error {
 			Hint: "--max-delete 100% allows that",
 		}
 	}
+	before := s.table.LastSeq
 	if err := s.store(ctx); err != nil {
 		return err
 	}
+	s.stampRejects(before)
 	s.load.rejects = append(s.load.rejects, s.rejects...)
 	s.load.tally.add(s.tally)
 	return nil
@@ -81,6 +83,7 @@ func (t *tally) add(more tally) {
 	t.superseded += more.superseded
 	t.forgotten += more.forgotten
 	t.late += more.late
+	t.outdated += more.outdated
 }
 
 // read takes every record through the plan, and gives errAgain if the plan has to change.

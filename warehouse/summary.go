@@ -32,6 +32,7 @@ func (l *load) summarise() {
 		{l.tally.superseded, "gave way to another with the same key"},
 		{l.tally.forgotten, "skipped for a forgotten key; `garner forget --lift` lets a key in again"},
 		{l.tally.late, "came late, and took an earlier place in the history"},
+		{l.tally.outdated, "not retried, as another row with the same key counts"},
 	} {
 		if count.n > 0 {
 			l.notef("%s %s", plural(count.n, "row"), count.what)

@@ -113,7 +113,7 @@ func (w *worker) process(p *piece) error {
 	w.keys, w.spooled, w.scratch.Buffer = w.keys[:0], w.spooled[:0], w.scratch.Buffer[:0]
 	for i := range b.Rejects {
 		bad := &b.Rejects[i]
-		w.rejects = append(w.rejects, w.newReject(*bad.Err, bad.Raw, bad.Values))
+		w.rejects = append(w.rejects, w.newReject(*bad.Err, bad.Raw, bad.Values, bad.Origin))
 	}
 	for i := range b.Len() {
 		out := w.versions.Values[len(w.block.notes)*width:][:width]
@@ -122,32 +122,13 @@ func (w *worker) process(p *piece) error {
 			w.broken.Store(true)
 		case fault != nil:
 			fault.Line = b.Lines[i]
-			w.rejects = append(w.rejects, w.newReject(*fault, rawOf(b, i), b.Row(i)))
+			w.rejects = append(w.rejects, w.newReject(*fault, b.RawRow(i), b.Row(i), b.Origin(i)))
 		case !w.surveying && !w.broken.Load():
 			w.addRow(out, b, i)
 		}
 	}
 	slices.SortStableFunc(w.rejects, func(a, b reject) int { return int(a.fault.Line - b.fault.Line) })
 	return w.endBlock()
-}
-
-// rawOf gives a row as it stood in the input, or as a JSON object where the format has no such thing.
-func rawOf(b *record.Batch, i int) []byte {
-	if len(b.Raw) > 0 {
-		return b.Raw[i]
-	}
-	raw := []byte{'{'}
-	for at, v := range b.Row(i) {
-		if v.Kind == record.Absent {
-			continue
-		}
-		if len(raw) > 1 {
-			raw = append(raw, ',')
-		}
-		raw = record.AppendJSON(raw, record.TextValue(b.Schema.Fields[at].Name))
-		raw = record.AppendJSON(append(raw, ':'), v)
-	}
-	return append(raw, '}')
 }
 
 // addRow notes a typed row in the block, and sets it aside unless it goes straight into a bulk.
@@ -191,7 +172,7 @@ func (w *worker) keySpelling(row, typed []record.Value) (spelling uint32) {
 }
 
 // spoolRow writes the encoded row; the columns stated to be null, if absent ones are kept; and the
-// raw record, if the row may yet be rejected for repeating a key. scan.readBack reads them.
+// raw and the source record, if the row may yet be rejected for repeating a key. scan.readBack reads them.
 func (w *worker) spoolRow(row []record.Value, b *record.Batch, i int) {
 	w.spooled = appendSized(w.spooled, w.encoded)
 	if w.keep {
@@ -203,7 +184,12 @@ func (w *worker) spoolRow(row []record.Value, b *record.Batch, i int) {
 	}
 	w.spooled = append(w.spooled, 0)
 	if w.MaxRejects > 0 && w.Duplicates == "" && !w.keyless {
-		w.spooled = append(w.spooled, rawOf(b, i)...)
+		origin := b.Origin(i)
+		w.spooled = appendSized(w.spooled, b.RawRow(i))
+		for _, v := range origin.Values {
+			w.spooled = appendSized(append(w.spooled, byte(v.Kind)), v.Data)
+		}
+		w.block.origin, w.block.readings = origin.Schema, b.Schema.Readings
 	}
 }
 
@@ -228,9 +214,9 @@ func (w *worker) writeBulk() error {
 }
 
 // newReject copies a bad record, with its key if that can be read from the given cells.
-func (w *worker) newReject(fault record.Error, raw []byte, cells []record.Value) reject {
+func (w *worker) newReject(fault record.Error, raw []byte, cells []record.Value, origin record.Record) reject {
 	fault.Source, fault.Unit = w.part.source.Name, w.schema.Unit
-	r := reject{fault: fault, raw: slices.Clone(raw)}
+	r := reject{fault: fault, raw: slices.Clone(raw), replay: newReplay(origin, w.schema.Readings)}
 	p := w.plan
 	key := make([]record.Value, len(p.Columns))
 	for _, i := range w.keySlots {
