@@ -21,7 +21,8 @@ type session struct {
 	// frozen is the file as it was, if it is read without locks.
 	frozen fs.FileInfo
 	// rows is the last result, which its reader may have left open.
-	rows *sqlitelib.Rows
+	rows   *sqlitelib.Rows
+	writes bool
 	// lookups counts the rows that have been sought or placed by key.
 	lookups int64
 	// failure is the error that ended the transaction, if one did.
@@ -108,11 +109,18 @@ const pagesPerLookup = 64
 func (s *session) expectLookups(ctx context.Context, n int) error {
 	s.lookups += int64(n)
 	pages, err := s.conn.Int(ctx, "PRAGMA page_count")
-	if err == nil && s.lookups*pagesPerLookup > max(pages, 4096) {
-		s.conn.ReadAhead()
+	if err != nil || s.lookups*pagesPerLookup <= max(pages, 4096) {
+		return err
 	}
-	return err
+	s.conn.ReadAhead()
+	if s.writes && s.lookups >= wideLookups {
+		return s.conn.WidenCache(ctx)
+	}
+	return nil
 }
+
+// wideLookups is from how many a writer may touch more pages than its usual cache holds.
+const wideLookups = 2000
 
 func (s *session) Exists(ctx context.Context, name string) (bool, error) {
 	var taken int64

@@ -123,6 +123,7 @@ func (d *dialect) release(c *connection) error {
 			return errors.Join(err, c.Close())
 		}
 	}
+	c.NarrowCache()
 	d.mutex.Lock()
 	keep := c.file != nil && !c.ReadOnly() && !d.closed && len(d.idle) < maxIdle
 	if keep {
@@ -208,7 +209,7 @@ func (d *dialect) Write(ctx context.Context) (warehouse.Tx, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &tx{session: session{dialect: d}, draft: draft}
+	t := &tx{session: session{dialect: d, writes: true}, draft: draft}
 	if draft != nil {
 		err = t.openDraft(ctx)
 	} else if t.conn, err = d.connect(file); err == nil {

@@ -26,7 +26,7 @@ type tx struct {
 
 const (
 	// pageSize is that of a new database.
-	pageSize = 4096
+	pageSize = sqlitelib.PageSize
 	// maxValueBytes is SQLite's limit on a value, and on a row.
 	maxValueBytes = 1_000_000_000
 )

@@ -40,6 +40,8 @@ type Conn struct {
 	shared uintptr
 	// ctx is the context of the call in progress, or nil.
 	ctx context.Context
+	// wide is set between WidenCache and NarrowCache.
+	wide bool
 }
 
 // sharedState is the part of a connection that SQLite's callbacks and out-parameters reach.
@@ -50,7 +52,10 @@ type sharedState struct {
 	refused   bool
 }
 
-var setUp = sync.OnceFunc(lib.PatchIssue199)
+var setUp = sync.OnceFunc(func() {
+	lib.PatchIssue199()
+	installPool()
+})
 
 // Open opens the database at path, which is never taken for a URI or for ":memory:".
 func Open(path string, mode Mode) (*Conn, error) {
@@ -114,6 +119,7 @@ func (c *Conn) Close() error {
 	if c.tls == nil {
 		return nil
 	}
+	c.NarrowCache()
 	err := c.check(lib.Xsqlite3_close_v2(c.tls, c.db))
 	libc.Xfree(c.tls, c.shared)
 	c.tls.Close()

@@ -16,3 +16,5 @@ func IsDiskFull(err error) bool {
 
 // ReadAhead does nothing on this system.
 func (c *Conn) ReadAhead() {}
+
+func adviseHuge(uintptr, int) {}

@@ -19,3 +19,9 @@ func readAhead(ctx context.Context, fd int) {
 		}
 	}
 }
+
+// adviseHuge asks for huge pages, which spare a fault for every 4 KiB.
+func adviseHuge(address uintptr, size int) {
+	skip := int(-address % uintptr(unix.Getpagesize()))
+	_ = unix.Madvise(bytesAt(address, size)[skip:], unix.MADV_HUGEPAGE) // small pages do as well
+}

@@ -5,3 +5,5 @@ package sqlitelib
 import "context"
 
 func readAhead(context.Context, int) {}
+
+func adviseHuge(uintptr, int) {}
