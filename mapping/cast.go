@@ -151,6 +151,11 @@ func (t *cast) misfit(v record.Value) error {
 }
 
 func (t *cast) convertTime(v record.Value, style record.Style, b *record.Batch) (record.Value, error) {
+	if len(t.times) > 0 && t.times[0].Kind == t.as && t.as != record.Instant && !isTime(v.Kind) {
+		if spelled, fits := t.times[0].AppendPlain(b.Buffer, v.Data); fits {
+			return b.Take(t.as, spelled), nil
+		}
+	}
 	when, kind := t.readTime(v, style, b)
 	switch {
 	case kind == record.Null:

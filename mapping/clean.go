@@ -119,27 +119,44 @@ var foldedLetters = sync.OnceValue(func() *[tabled]string {
 	return &table
 })
 
+// isCaseless reports whether fold leaves a character of Chinese, Japanese or Korean as it is.
+func isCaseless(r rune) bool {
+	return (r >= 0x4e00 && r <= 0x9fff) || (r >= 0x3041 && r <= 0x3096) || (r >= 0x30a1 && r <= 0x30fa) || (r >= 0xac00 && r <= 0xd7a3)
+}
+
+// foldedASCII holds what fold makes of each visible character of ASCII, and 0 for any other byte.
+var foldedASCII = func() (table [256]byte) {
+	for c := '!'; c <= '~'; c++ {
+		table[c] = byte(unicode.ToLower(c))
+	}
+	return table
+}()
+
 // appendNormal appends text as words and keys are compared: folded, trimmed, and with single spaces.
 // Fingerprints depend on it.
 func appendNormal(dst, text []byte) []byte {
 	start := len(dst)
 	for at := 0; at < len(text); at++ {
-		switch c := text[at]; {
-		case c-'A' < 26:
-			dst = append(dst, c+'a'-'A')
-		case c > ' ' && c < utf8.RuneSelf:
-			dst = append(dst, c)
-		case c == ' ':
+		c := text[at]
+		if folded := foldedASCII[c]; folded != 0 {
+			dst = append(dst, folded)
+			continue
+		}
+		if c == ' ' {
 			if len(dst) > start && dst[len(dst)-1] != ' ' {
 				dst = append(dst, ' ')
 			}
-		default:
-			r, size := utf8.DecodeRune(text[at:])
-			if r >= tabled || foldedLetters()[r] == "" {
-				return appendCollapsed(dst[:start], fold(text))
-			}
-			dst, at = append(dst, foldedLetters()[r]...), at+size-1
+			continue
 		}
+		r, size := utf8.DecodeRune(text[at:])
+		if letters := foldedLetters(); r < tabled && letters[r] != "" {
+			dst = append(dst, letters[r]...)
+		} else if isCaseless(r) {
+			dst = append(dst, text[at:at+size]...)
+		} else {
+			return appendCollapsed(dst[:start], fold(text))
+		}
+		at += size - 1
 	}
 	if len(dst) > start && dst[len(dst)-1] == ' ' {
 		return dst[:len(dst)-1]

@@ -94,7 +94,13 @@ func (h *hasher) hash(f *frame) record.Value {
 }
 
 func appendNetstring(dst, data []byte) []byte {
-	dst = strconv.AppendInt(dst, int64(len(data)), 10)
+	if size := byte(len(data)); len(data) < 10 {
+		dst = append(dst, '0'+size)
+	} else if len(data) < 100 {
+		dst = append(dst, '0'+size/10, '0'+size%10)
+	} else {
+		dst = strconv.AppendInt(dst, int64(len(data)), 10)
+	}
 	return append(append(append(dst, ':'), data...), ',')
 }
 

@@ -186,7 +186,9 @@ func (r *rule) bindConversions(b *binder, source int) int {
 		case v.IsNull():
 		case c.lists || (v.Kind == record.JSON && perItem):
 			v, err = c.convertList(v, f)
-		default:
+		case len(c.steps) == 1:
+			v, err = c.steps[0](v, f)
+		case len(c.steps) > 1:
 			v, err = c.convert(v, f)
 		}
 		if err != nil {

@@ -120,31 +120,54 @@ func nextToken(text string) (t token, size int, err error) {
 
 // Read gives the time that text spells, and reports whether it fits. A time without an offset is given as if in UTC.
 func (l *Time) Read(text []byte) (time.Time, bool) {
-	s := scanner{rest: bytes.TrimSpace(text)}
-	s.parts[day] = 1
-	for i := range l.tokens {
-		t := &l.tokens[i]
-		if t.part >= unixSeconds {
-			return readUnix(s.rest, t.part)
-		}
-		if !s.scan(t) {
-			return time.Time{}, false
-		}
+	if unit := l.tokens[0].part; unit >= unixSeconds {
+		return readUnix(bytes.TrimSpace(text), unit)
+	}
+	var s scanner
+	if !s.scanAll(l.tokens, text) {
+		return time.Time{}, false
 	}
 	p := &s.parts
+	return time.Date(p[year], time.Month(p[month]), p[day], p[hour], p[minute]-p[offset], p[second], p[fraction], time.UTC), true
+}
+
+// AppendPlain is a quicker Read, for a layout whose Kind is Date or Timestamp. It appends the canonical spelling.
+func (l *Time) AppendPlain(dst, text []byte) ([]byte, bool) {
+	var s scanner
+	if !s.scanAll(l.tokens, text) {
+		return dst, false
+	}
+	p := &s.parts
+	two := func(dst []byte, n int) []byte { return append(dst, '0'+byte(n)/10, '0'+byte(n)%10) }
+	dst = two(append(two(append(two(two(dst, p[year]/100), p[year]%100), '-'), p[month]), '-'), p[day])
+	if l.Kind == record.Date {
+		return dst, true
+	}
+	dst = two(append(two(append(two(append(dst, 'T'), p[hour]), ':'), p[minute]), ':'), p[second])
+	if p[fraction] > 0 {
+		dst = bytes.TrimRight(fmt.Appendf(dst, ".%09d", p[fraction]), "0")
+	}
+	return dst, true
+}
+
+// scanAll reports whether text fits the tokens, and is a time that exists and that a column can hold.
+func (s *scanner) scanAll(tokens []token, text []byte) bool {
+	p := &s.parts
+	s.rest, p[day] = bytes.TrimSpace(text), 1
+	for i := range tokens {
+		if !s.scan(&tokens[i]) {
+			return false
+		}
+	}
 	if p[half] != 0 {
 		if p[hour] < 1 || p[hour] > 12 {
-			return time.Time{}, false
+			return false
 		}
 		p[hour] = p[hour]%12 + (p[half]-1)*12
 	}
-	t := time.Date(p[year], time.Month(p[month]), p[day], p[hour], p[minute], p[second], p[fraction], time.UTC)
-	fits := len(s.rest) == 0 && p[year] > 0 && p[month] >= 1 && p[month] <= 12 && p[hour] < 24 && p[minute] < 60 && p[second] < 60 &&
-		p[day] >= 1 && (p[day] <= 28 || t.Day() == p[day]) && p[fraction]%1000 == 0
-	if p[offset] != 0 {
-		t = t.Add(-time.Duration(p[offset]) * time.Minute)
-	}
-	return t, fits
+	return len(s.rest) == 0 && p[year] > 0 && p[month] >= 1 && p[month] <= 12 && p[hour] < 24 && p[minute] < 60 && p[second] < 60 &&
+		p[fraction]%1000 == 0 && p[day] >= 1 &&
+		(p[day] <= 28 || time.Date(p[year], time.Month(p[month]), p[day], 0, 0, 0, 0, time.UTC).Day() == p[day])
 }
 
 func readUnix(text []byte, unit part) (time.Time, bool) {
@@ -164,6 +187,10 @@ type scanner struct {
 func (s *scanner) scan(t *token) bool {
 	switch t.part {
 	case literal:
+		if len(t.text) == 1 && len(s.rest) > 0 && s.rest[0] == t.text[0] { // spares most a call to compare
+			s.rest = s.rest[1:]
+			return true
+		}
 		return s.skip(t.text)
 	case space:
 		before := len(s.rest)
@@ -204,10 +231,11 @@ func (s *scanner) skip(text string) bool {
 }
 
 func (s *scanner) number(most int) (n, count int) {
-	for ; count < most && count < len(s.rest) && s.rest[count]-'0' <= 9; count++ {
-		n = n*10 + int(s.rest[count]-'0')
+	rest := s.rest
+	for ; count < most && count < len(rest) && rest[count]-'0' <= 9; count++ {
+		n = n*10 + int(rest[count]-'0')
 	}
-	s.rest = s.rest[count:]
+	s.rest = rest[count:]
 	return n, count
 }
 
