@@ -120,6 +120,8 @@ type Sink struct {
 	// Cursor gives the cursor that was last committed under [Run.Config], or "". A sink without it is
 	// given all of the data in each run.
 	Cursor func(ctx context.Context, run *Run) (string, error)
+	// Streams says that the sink holds no lock while it reads, so a source that can be read again need not be Slow.
+	Streams bool
 	// Cells says how the sink reads cells, so that steps can do likewise.
 	Cells Cells
 

@@ -3,12 +3,11 @@ package pipeline
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"iter"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -111,9 +110,17 @@ func (p *Plain) save(ctx context.Context, run *Run, result *Result, kept *record
 		return nil
 	}
 	name := cmp.Or(p.Rejects, record.SnakeCase(run.Name)+".rejects.csv")
-	// The list of an earlier run is emptied, but none is made for nothing.
-	if _, err := os.Stat(run.Path(name)); kept.Len() == 0 && errors.Is(err, fs.ErrNotExist) {
+	exists := func() bool {
+		_, err := os.Stat(run.Path(name))
+		return err == nil
+	}
+	// A sink that starts afresh replaces the list. One that resumes will not meet the earlier rejects again.
+	resumes := run.Into.Cursor != nil
+	if kept.Len() == 0 && (resumes || !exists()) {
 		return nil
+	}
+	for n, first := 2, name; resumes && exists(); n++ {
+		name = fmt.Sprintf("%s.%d%s", strings.TrimSuffix(first, filepath.Ext(first)), n, filepath.Ext(first))
 	}
 	if kept.Len() > 0 {
 		result.Notes = append(result.Notes, name+" lists what was rejected")

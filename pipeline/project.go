@@ -91,8 +91,7 @@ func (p *Project) decode(root *yaml.Node, getenv func(string) string) {
 	if p.DB == "" && !config.DB.IsZero() {
 		if top.Decode("db", &config.DB, &p.DB); p.DB != "" {
 			p.DB = within(dir, p.DB)
-			_, _, err := p.registry.dialect(p.DB)
-			top.Report("db", &config.DB, err)
+			top.Report("db", &config.DB, p.registry.CheckAddress(p.DB))
 		}
 	}
 	var entries []yamlconf.Entry

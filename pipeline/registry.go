@@ -47,6 +47,12 @@ func (r *Registry) Open(address string) (*warehouse.Warehouse, error) {
 	return open(address)
 }
 
+// CheckAddress reports whether [Registry.Open] knows the form of an address.
+func (r *Registry) CheckAddress(address string) error {
+	_, _, err := r.dialect(address)
+	return err
+}
+
 // dialect gives what opens an address, and the address with its scheme in lower case.
 func (r *Registry) dialect(address string) (OpenFunc, string, error) {
 	scheme := ""

@@ -58,6 +58,8 @@ type Run struct {
 	Registry *Registry
 	// Task takes reports of progress, and counts.
 	Task *job.Task
+	// SinkState is for what the sink keeps from its Cursor to its Write.
+	SinkState any
 
 	warehouse func() (*warehouse.Warehouse, error)
 	mu        sync.Mutex
@@ -175,7 +177,7 @@ func (r *Run) flow(ctx context.Context) (*Result, error) {
 		defer r.watch(in.Progress)()
 	}
 	if in.Slow {
-		if err := r.spool(ctx, in); err != nil {
+		if err := r.Spool(ctx, in); err != nil {
 			return nil, err
 		}
 	}
@@ -187,8 +189,8 @@ func (r *Run) flow(ctx context.Context) (*Result, error) {
 	return r.Into.Write(ctx, r, in)
 }
 
-// spool copies the input's sources, but not those that the inbox is going to skip.
-func (r *Run) spool(ctx context.Context, in *Input) error {
+// Spool copies the input's sources, but not those that the inbox is going to skip.
+func (r *Run) Spool(ctx context.Context, in *Input) error {
 	loaded, err := r.loaded(ctx, in)
 	if err != nil {
 		return err

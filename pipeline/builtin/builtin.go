@@ -31,21 +31,28 @@ func Registry() *pipeline.Registry {
 			parquet.Format,
 			html.Format,
 		},
-		Dialects: map[string]pipeline.OpenFunc{
-			"":           sqlite.Open,
-			"postgres":   postgres.Open,
-			"postgresql": postgres.Open,
-			"mysql":      mysql.Open,
-		},
+		Dialects: addresses().Dialects,
 	}
 	r.Sources = map[string]pipeline.Definition[pipeline.Source]{
 		"file":  pipeline.Define(r.FromFile),
 		"table": pipeline.Define(pipeline.FromTable),
+		"sql":   pipeline.Define(FromSQL),
 	}
 	r.Steps = MappingSteps(nil)
 	r.Sinks = map[string]pipeline.Definition[pipeline.Sink]{
 		"file":  pipeline.Define(r.IntoFile),
 		"table": pipeline.Define(pipeline.IntoTable),
+		"sql":   pipeline.Define(IntoSQL),
 	}
 	return r
+}
+
+// addresses gives a registry that knows only the databases.
+func addresses() *pipeline.Registry {
+	return &pipeline.Registry{Dialects: map[string]pipeline.OpenFunc{
+		"":           sqlite.Open,
+		"postgres":   postgres.Open,
+		"postgresql": postgres.Open,
+		"mysql":      mysql.Open,
+	}}
 }
