@@ -2,6 +2,8 @@
 // Importing it links them all.
 package builtin
 
+//go:generate go run ./internal/reference ../..
+
 import (
 	"github.com/garner/garner/connector/file"
 	"github.com/garner/garner/format/csv"
