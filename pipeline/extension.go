@@ -51,6 +51,8 @@ type Source struct {
 	Gives Shape
 	// Resumes says that the source asks for [Run.Cursor] and sets [Input.Cursor], and so cannot be a snapshot.
 	Resumes bool
+
+	stdin bool
 }
 
 // Input is the data on its way from a source, through the steps, to a sink.
@@ -125,7 +127,8 @@ type Sink struct {
 	// Cells says how the sink reads cells, so that steps can do likewise.
 	Cells Cells
 
-	table *warehouse.LoadOptions // set by IntoTable
+	table  *warehouse.LoadOptions // set by IntoTable
+	stdout bool
 }
 
 // Cells holds the options of a load that bear on what a cell means.

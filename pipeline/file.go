@@ -30,7 +30,7 @@ func (r *Registry) FromFile(config *FileSource) (Source, error) {
 	case config.HeaderRow < 0:
 		return Source{}, At(usagef("--header-row counts from 1"), "header_row")
 	}
-	return Source{Open: config.open}, r.checkFormat(config.Format)
+	return Source{Open: config.open, stdin: slices.Contains(config.Paths, file.Stdin)}, r.checkFormat(config.Format)
 }
 
 func (r *Registry) checkFormat(name string) error {
@@ -95,7 +95,8 @@ func (r *Registry) IntoFile(config *FileSink) (Sink, error) {
 	if config.File.Path == "" {
 		return Sink{}, At(usagef("name a file to write"), "file")
 	}
-	return Sink{Write: config.write, Takes: []Shape{Records, Tables}, Cells: config.Cells()}, At(r.checkFormat(config.File.Format), "file")
+	sink := Sink{Write: config.write, Takes: []Shape{Records, Tables}, Cells: config.Cells(), stdout: Output{Path: config.File.Path}.IsStream()}
+	return sink, At(r.checkFormat(config.File.Format), "file")
 }
 
 func (s *FileSink) write(ctx context.Context, run *Run, in *Input) (*Result, error) {

@@ -111,6 +111,9 @@ func (r *Run) Cursor(ctx context.Context) (string, error) {
 	return r.Into.Cursor(ctx, r)
 }
 
+// UsesStreams reports whether the pipeline reads standard input or writes standard output.
+func (p *Pipeline) UsesStreams() bool { return p.From.stdin || p.Into.stdout }
+
 // NeedsWhole reports whether a step needs all of the input.
 func (p *Pipeline) NeedsWhole() bool {
 	return slices.ContainsFunc(p.Steps, func(s Step) bool { return s.Whole })

@@ -14,6 +14,7 @@ import (
 type chunk struct {
 	record.Batch
 	state state
+	unit  string // what the lines count
 }
 
 // otherInput says that the input does not start with the rows that were written.
@@ -87,8 +88,8 @@ func (o *Output) commit(ctx context.Context, p *plan, c *chunk) error {
 		}
 		if c.Len() > 0 {
 			if err := p.insert(ctx, &c.Batch); err != nil {
-				return fmt.Errorf("the batch of rows %d to %d was rolled back, and the %d rows before it stay in %s: %w",
-					c.Lines[0], c.Lines[c.Len()-1], o.Written, o.into.Table, err)
+				return fmt.Errorf("the batch of %ss %d to %d was rolled back, and the %d rows before it stay in %s: %w",
+					cmp.Or(c.unit, "line"), c.Lines[0], c.Lines[c.Len()-1], o.Written, o.into.Table, err)
 			}
 		}
 		if _, err := o.conn.Exec(ctx, "COMMIT"); err != nil {
@@ -145,6 +146,7 @@ func (c *cutter) take(ctx context.Context, b *record.Batch) error {
 				continue
 			}
 		}
+		c.next.unit = b.Schema.Unit
 		if err := c.plan.fit(&c.next.Batch, b.Row(i), line); err != nil {
 			err.Unit = b.Schema.Unit
 			return err

@@ -42,6 +42,8 @@ type Feed struct {
 	Origin *Input
 	// Typing types the values of any other.
 	Typing record.Typing
+	// Vet, if not nil, may refuse the schema that the typing gives.
+	Vet func(*record.Schema) error
 	// Inbox says that each source is new data, unless its version has been written.
 	Inbox bool
 	// Cursor, if not nil, is called at the end, and commits with the last batch.

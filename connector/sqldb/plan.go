@@ -58,6 +58,9 @@ func (o *Output) survey(ctx context.Context, feed Feed, p *plan) (wanted []Colum
 		return wanted, err
 	}
 	typed, err := record.Type(ctx, o.typing(feed.Typing), feed.Sources...)
+	if err == nil && feed.Vet != nil {
+		err = feed.Vet(typed.Schema)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -108,7 +108,7 @@ Exit status: 0 done, 1 failed, 2 bad usage, 130 interrupted.`,
 	root.PersistentFlags().StringVar(&a.db, "db", "", "the `DATABASE`: a SQLite file, or a postgres:// or mysql:// URL (default $GARNER_DB, else garner.db)")
 	root.AddCommand(
 		a.loadCommand(), a.exportCommand(), a.sqlCommand(), a.tablesCommand(),
-		a.runsCommand(), a.rejectsCommand(), a.historyCommand(), a.diffCommand(),
+		a.runsCommand(), a.withRetry(a.rejectsCommand()), a.historyCommand(), a.diffCommand(),
 		a.initCommand(), a.checkCommand(), a.runCommand(), a.matchCommand(),
 		a.undoCommand(), a.forgetCommand(), a.versionCommand(),
 	)

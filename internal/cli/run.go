@@ -140,6 +140,9 @@ func (a *app) runAll(ctx context.Context, chosen []*pipeline.Pipeline, options r
 
 func (a *app) runOne(ctx context.Context, project *pipeline.Project, p *pipeline.Pipeline, options runOptions) (*pipeline.Result, error) {
 	options.OnEvent = a.listener(false)
+	if options.isolate && p.UsesStreams() {
+		return nil, usagef(`a child process has no standard input or output: name a file in place of "-", or leave out --isolate`)
+	}
 	if options.isolate {
 		options.DB, options.Pipeline = project.DB, p.Name
 		return job.Isolate[*pipeline.Result](ctx, job.Child{

@@ -90,7 +90,7 @@ func TestAFailedCopyGoesOnAfterItsLastBatch(t *testing.T) {
 			execute(t, u.db, "CREATE TABLE "+table+" (id INTEGER, qty INTEGER CHECK (qty > 0))")
 			config := u.copying(from, "{sql: {url: DB, table: "+table+", batch_size: 10}}")
 			change(-1)
-			u.fails(1, "rows 51 to 60 was rolled back", "run", "-c", config)
+			u.fails(1, "was rolled back, and the 50 rows before it stay", "run", "-c", config)
 			equal(t, u.query("SELECT count(*) FROM "+table), "50")
 			change(57)
 			contains(t, u.ok("run", "-c", config, "--json", "--dry-run"), `"written":45`)

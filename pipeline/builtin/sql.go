@@ -132,6 +132,7 @@ func (s *SQLSink) write(ctx context.Context, run *pipeline.Run, in *pipeline.Inp
 		Screen: func(batches iter.Seq2[*record.Batch, error]) iter.Seq2[*record.Batch, error] {
 			return s.SetAside(ctx, run, result, batches)
 		},
+		Vet:      s.CheckTypes,
 		OnCommit: func(rows int64) { run.Task.Report(job.Progress{Message: "writing", Done: rows, Unit: "rows"}) },
 	}
 	if len(run.Steps) == 0 && len(s.Types) == 0 && len(s.Nulls) == 0 {
