@@ -124,6 +124,14 @@ type KeyPart struct {
 	Data  []byte
 }
 
+// Widener is a Tx that may have a quicker way than Rewrite to widen columns.
+type Widener interface {
+	// Widen gives old's columns the types that they have in l, or reports that it has done nothing.
+	// None is in the key, every stored value is canonical, and each keeps its spelling: the change
+	// is from Null, from Int to Decimal, or to Text.
+	Widen(ctx context.Context, old, l *Layout) (done bool, err error)
+}
+
 // NameReserver is a Dialect whose database does not let a column have certain names, even in quotes.
 type NameReserver interface {
 	Reserves(column string) bool

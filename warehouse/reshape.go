@@ -18,9 +18,35 @@ func (l *load) rewrites() bool {
 	return !slices.Equal(l.table.Key, l.plan.Key)
 }
 
+// keepsSpellings reports whether the plan leaves the key, and the spelling of every stored value, as they are.
+func (l *load) keepsSpellings() bool {
+	t := l.table
+	for i, c := range t.Columns {
+		from, to := c.Type, l.plan.Columns[i].Type
+		keeps := from == record.Null || to == record.Text || (from == record.Int && to == record.Decimal && !l.plan.Columns[i].Fixed)
+		if from != to && (!keeps || slices.Contains(t.Key, i)) {
+			return false
+		}
+	}
+	return !t.Foreign && slices.Equal(t.Key, l.plan.Key)
+}
+
 // reshape gives the table the plan's columns and types.
 func (l *load) reshape(ctx context.Context) (err error) {
 	t, next := l.table, l.plan.clone()
+	if widener, ok := l.tx.(Widener); ok && l.rewrites() && l.keepsSpellings() {
+		widened := shape{Columns: next.Columns[:len(t.Columns)], Key: t.Key}
+		done, err := widener.Widen(ctx, t.layout(), t.layoutOf(&widened))
+		if err != nil {
+			return err
+		}
+		if done {
+			t.shape = widened
+			if err := l.dropDigest(ctx); err != nil {
+				return err
+			}
+		}
+	}
 	switch {
 	case l.rewrites():
 		err = l.rewrite(ctx, &next)

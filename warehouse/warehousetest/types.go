@@ -40,6 +40,15 @@ var typeScenarios = []scenario{
 		b.load("~1", options{}, "id,price\n1,2.60\n")
 		b.load("~1", options{}, "id,price\n1,2.6\n")
 	}},
+	{"every type widens", func(b *bench) {
+		const first = `{"id":1,"i":-7,"big":1000000000000000000,"d":0.000000001,"w":3,"f":1e300,"b":true,"j":[1],"day":"2024-02-29","e":null}` + "\n" +
+			`{"id":2,"d":3.0,"f":0.1,"b":false}` + "\n"
+		b.load("+2", byID, first)
+		b.load("+1 =2", byID, first+`{"id":3,"i":"x","big":0.5,"d":"x","w":0.5,"f":"x","b":"x","j":"x","day":"x","e":5,"new":1}`)
+		b.equal("types", b.types(), "id:int i:text big:decimal d:text w:decimal f:text b:text j:text day:text e:int new:int")
+		b.current("1|-7|1000000000000000000|0.000000001|3|1e+300|true|[1]|2024-02-29||", "2|||3||0.1|false||||", "3|x|0.5|x|0.5|x|x|x|x|5|1")
+		b.query("SELECT id FROM t_history WHERE i = '-7' AND d = '0.000000001' AND w / 2 = 1.5 AND b = 'true' OR e + 1 = 6 ORDER BY id", "1", "3")
+	}},
 	{"widening is no change without a key", func(b *bench) {
 		b.load("+3", options{}, "price,day\n2.50,2024-01-01\n2.50,2024-01-01\n3,2024-01-02\n")
 		b.load("+1 =3", options{}, "price,day\n2.50,2024-01-01\n2.50,2024-01-01\n3,2024-01-02\nn/a,2024-01-03 10:00\n")
