@@ -71,6 +71,7 @@ func (t *transcoder) Read(p []byte) (int, error) {
 
 // step transcodes one token, or reads more of the input.
 func (t *transcoder) step() error {
+	t.plainElements(&t.open[len(t.open)-1])
 	d, i := t.Data, t.At
 	for ; i < len(d) && classes[d[i]] == blank; i++ {
 		if d[i] == '\n' {
