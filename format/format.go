@@ -49,6 +49,8 @@ type ReadOptions struct {
 	Records string `yaml:"records,omitempty"`
 	// Lists names the fields known to be lists, which XML cannot show where an element occurs once.
 	Lists []string `yaml:"-"`
+	// Singles names the fields known to hold single values. In XML these are a list only in the records that repeat them.
+	Singles []string `yaml:"-"`
 	// Key names the key columns, if known. A row that holds them all is taken for the header before any other.
 	Key []string `yaml:"-"`
 }

@@ -137,7 +137,7 @@ func (r *Run) ReadOptions(ctx context.Context, read format.ReadOptions) (format.
 	if err != nil {
 		return read, err
 	}
-	if read.Lists = slices.Concat(read.Lists, table.Lists()); len(read.Key) == 0 {
+	if read.Lists, read.Singles = slices.Concat(read.Lists, table.Lists()), table.Singles(); len(read.Key) == 0 {
 		read.Key = table.Key
 	}
 	return read, nil

@@ -215,13 +215,21 @@ type Column struct {
 
 // Lists gives the names and headers of the JSON columns, which a document reader should keep whole.
 func (t *Table) Lists() []string {
-	var lists []string
+	return t.namesOf(func(kind record.Kind) bool { return kind == record.JSON })
+}
+
+// Singles gives the names and headers of the columns that have had values other than JSON.
+func (t *Table) Singles() []string {
+	return t.namesOf(func(kind record.Kind) bool { return kind != record.JSON && kind != record.Null })
+}
+
+func (t *Table) namesOf(wanted func(record.Kind) bool) (names []string) {
 	for _, c := range t.Columns {
-		if c.Type == record.JSON {
-			lists = append(lists, c.Name, c.Header)
+		if wanted(c.Type) {
+			names = append(names, c.Name, c.Header)
 		}
 	}
-	return slices.Compact(lists)
+	return slices.Compact(names)
 }
 
 func (t *table) public() *Table {

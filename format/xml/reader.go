@@ -9,6 +9,7 @@ import (
 
 	"github.com/garner/garner/format"
 	"github.com/garner/garner/format/internal/flatten"
+	"github.com/garner/garner/internal/jsonscan"
 	"github.com/garner/garner/record"
 )
 
@@ -48,7 +49,7 @@ func (r *reader) prepare(input format.RandomAccess, options format.ReadOptions) 
 	}
 	r.schema, r.within = &record.Schema{Documents: true}, root.parent
 	if len(records) > 0 {
-		r.layOut(records, options.Lists, first.jsonTags)
+		r.layOut(records, options, first.jsonTags)
 	}
 	if len(r.schema.Fields) > record.MaxColumns {
 		return flatten.TooWide(0)
@@ -61,7 +62,7 @@ func (r *reader) prepare(input format.RandomAccess, options format.ReadOptions) 
 	return err
 }
 
-func (r *reader) layOut(records []*shape, lists, jsonTags []string) {
+func (r *reader) layOut(records []*shape, options format.ReadOptions, jsonTags []string) {
 	main := records[0]
 	for _, other := range records[1:] {
 		main.absorb(other.content)
@@ -71,8 +72,9 @@ func (r *reader) layOut(records []*shape, lists, jsonTags []string) {
 			child.json = true
 		}
 	}
-	main.eachField(lists, func(of *shape, path []string, list bool) {
+	main.eachField(options.Lists, func(of *shape, path []string, list bool) {
 		of.field, of.list = len(r.schema.Fields), list
+		of.single = list && !of.hasParts() && flatten.Among(options.Singles, path) && !flatten.Among(options.Lists, path)
 		r.schema.Fields = append(r.schema.Fields, flatten.Field(path))
 	})
 	nameMembers(main, main.prefix())
@@ -128,10 +130,27 @@ func (r *reader) record(element *shape) error {
 		return err
 	}
 	for _, list := range r.lists {
-		r.row[list.field] = b.Take(record.JSON, append(append(append(b.Buffer, '['), list.items...), ']'))
+		r.setList(list)
 		list.items = list.items[:0]
 	}
 	return nil
+}
+
+// setList makes a cell of the items of this row. Where earlier inputs have stored a lone element
+// as a plain value it stays one, or every such row would change whenever any other repeats it.
+func (r *reader) setList(list *shape) {
+	b := r.batch
+	if list.single && string(list.items) == "null" {
+		r.set(list, b.Buffer)
+		return
+	}
+	if list.single && list.items[0] == '"' {
+		if grown, end, _ := jsonscan.AppendString(b.Buffer, list.items, 1); end == len(list.items) {
+			r.set(list, grown)
+			return
+		}
+	}
+	r.row[list.field] = b.Take(record.JSON, append(append(append(b.Buffer, '['), list.items...), ']'))
 }
 
 // step is the scanner's next, within a record.

@@ -25,6 +25,7 @@ type shape struct {
 	// These are set once the records have been chosen.
 	isRecord bool
 	list     bool
+	single   bool // a list only where it repeats
 	json     bool
 	field    int    // for its own text, or -1
 	member   []byte // its name as a member of a JSON object, with the colon

@@ -51,6 +51,7 @@ func TestValues(t *testing.T) {
 		"text or children":  {In: `<rs><r><a>1</a></r><r><a> <b>2</b> </a></r></rs>`, Want: `a=1 | a/b=2`},
 		"lists of objects":  {In: one(`<l n="1"><n>2</n><k>3</k><k/></l><x>0</x><l n="4">t</l><l/>`), Want: `l=json:[{"@n":"1","n":"2","k":["3",null]},{"@n":"4","#text":"t"},null] x=0`},
 		"known list":        {In: one(`<my-tags><tag>a</tag></my-tags>`), Options: format.ReadOptions{Lists: []string{"my_tags_tag"}}, Want: `my-tags/tag=json:["a"]`},
+		"known single":      {In: `<rs><r><t>a</t></r><r><t/></r><r><t>a</t><t/></r></rs>`, Options: format.ReadOptions{Singles: []string{"t"}}, Want: `t=a | t=null | t=json:["a",null]`},
 		"namespaces":        {In: `<n:rs xmlns:n="u"><n:r xmlns:g="v"><n:id>1</n:id><g:id>2</g:id><n:z xsi:nil="true"/></n:r></n:rs>`, Want: `id=1 g:id=2 z=null`},
 		"escaped names":     {In: one(`<Unit_x0020_Price>1</Unit_x0020_Price>`), Want: `Unit Price=1`},
 		"declared encoding": {In: `<?xml version="1.0" encoding="ISO-8859-1"?>` + one("<a>\xe7</a>"), Want: `a=ç`},
