@@ -24,6 +24,7 @@ func (l *load) summarise() {
 	}
 	l.Notes = append(l.Notes, limitLines(notes, 2*mostExplained)...)
 	l.summariseColumns()
+	l.warnOfThePast()
 	for _, count := range []struct {
 		n    int64
 		what string
@@ -42,6 +43,24 @@ func (l *load) summarise() {
 		l.suggestKey()
 	} else if l.before.keyless() && !l.table.keyless() {
 		l.notef("the table now has the key %s", strings.Join(l.table.keyNames(), ","))
+	}
+}
+
+// warnOfThePast says where what was stored earlier could not follow a change that this load made.
+func (l *load) warnOfThePast() {
+	if l.Created {
+		return
+	}
+	if l.before.TimeColumn == "" && l.tally.late > 0 {
+		l.notef("rows stored before the table had a time column count from when they were loaded, and so outrank older records; " +
+			"a new table orders them all by their own time")
+	}
+	retyped := slices.ContainsFunc(l.before.Key, func(at int) bool {
+		c := l.table.Columns[at]
+		return c.Fixed && c.Type != l.before.Columns[at].Type
+	})
+	if retyped && l.table.Forgotten > 0 {
+		l.notef("a forgotten key that the new type spells differently is no longer skipped; forget it again")
 	}
 }
 

@@ -53,6 +53,11 @@ var ruleScenarios = []scenario{
 		b.check(err)
 		b.load("!2", options{MaxRejects: 2}, "v,id\nx,y,ann@example.org\nx,y,bob\n")
 		b.query("SELECT line, raw FROM _garner_rejects ORDER BY id", `2|""`, "3|x,y,bob")
+		b.noted(b.load("+1", typed("id", record.Int), "id,v\n007,a\n"), "forget it again")
+	}},
+	{"a time column that comes late says what it cannot order", func(b *bench) {
+		b.load("+1", byID, "id,at\n1,2024-01-01\n")
+		b.noted(b.load("+1", options{TimeColumn: "at"}, "id,at\n1,2024-02-01\n"), "outrank")
 	}},
 	{"a failed first load leaves nothing", func(b *bench) {
 		b.refuse("line 30002|--duplicates", byID, "id,v\n"+numbered(1, 30000, "%d,a")+"7,b\n")
