@@ -63,6 +63,10 @@ type Input struct {
 	Slow bool
 	// Inbox lets a sink skip each source whose Version it has had from this pipeline, as now configured.
 	Inbox bool
+	// SkipRepeat lets a table skip all of the sources if they are those of its last load, by name and Version.
+	SkipRepeat bool
+	// Key is the key of a new table whose pipeline names none.
+	Key []string
 	// Cursor, if not nil, is called once all has been read. What it gives commits with the rows.
 	Cursor func() string
 	// Checkpoint, if not nil, gives the cursor from which the source goes on after the record at a line
@@ -96,6 +100,8 @@ type Step struct {
 	// Remembers says that what becomes of a record depends on those before it, so that a run which
 	// was cut short cannot go on from a checkpoint.
 	Remembers bool
+	// Consults says that the step reads more than its input, so that the same input may give other records.
+	Consults bool
 
 	family *Family // set, with member, until the step is joined with its neighbours
 	member any

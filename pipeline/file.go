@@ -10,16 +10,20 @@ import (
 
 	"github.com/garner/garner/connector/file"
 	"github.com/garner/garner/format"
+	"github.com/garner/garner/httppolicy"
 	"github.com/garner/garner/record"
 )
 
 // FileSource reads files. Several, or a pattern, are an inbox: a table skips those that it has had.
 type FileSource struct {
-	// Paths are files, patterns, or "-" for standard input.
+	// Paths are files, patterns, "-" for standard input, or URLs: https://HOST/FILE, s3://BUCKET/PATTERN.
 	Paths []string `yaml:"path" garner:"short,required"`
 	// Format names the files' format. By default each file's extension does.
 	Format             string `yaml:"format"`
 	format.ReadOptions `yaml:",inline"`
+	httppolicy.Policy  `yaml:",inline"`
+
+	namesTable bool // after the file that a server sends
 }
 
 // FromFile gives the source that reads files.
@@ -30,7 +34,12 @@ func (r *Registry) FromFile(config *FileSource) (Source, error) {
 	case config.HeaderRow < 0:
 		return Source{}, At(usagef("--header-row counts from 1"), "header_row")
 	}
-	return Source{Open: config.open, stdin: slices.Contains(config.Paths, file.Stdin)}, r.checkFormat(config.Format)
+	for _, path := range config.Paths {
+		if err := r.Stores.CheckRead(path); err != nil {
+			return Source{}, At(usagef("%v", err), "path")
+		}
+	}
+	return Source{Open: config.open, stdin: slices.Contains(config.Paths, file.Stdin)}, errors.Join(r.checkFormat(config.Format), config.Check())
 }
 
 func (r *Registry) checkFormat(name string) error {
@@ -52,14 +61,14 @@ func (s *FileSource) open(ctx context.Context, run *Run) (*Input, error) {
 	for i, path := range s.Paths {
 		paths[i] = run.Path(path)
 	}
-	files, err := file.Open(ctx, paths, file.Options{Formats: run.Registry.Formats, Format: s.Format, Read: read, Stdin: run.Stdin})
-	if errors.Is(err, file.ErrUnknownFormat) {
-		return nil, usagef("%v", err)
+	options := file.Options{Formats: run.Registry.Formats, Format: s.Format, Read: read, Stdin: run.Stdin}
+	if slices.ContainsFunc(paths, file.IsURL) {
+		return s.openRemote(ctx, run, paths, options)
 	}
+	files, err := openFiles(ctx, run, paths, options)
 	if err != nil {
 		return nil, err
 	}
-	run.Defer(files)
 	in := &Input{Sources: files.Sources(), Inbox: isInbox(paths), Progress: files.Progress}
 	// An inbox knows a file by its name, which must not depend on where the command was started.
 	if run.Dir != "" && !slices.ContainsFunc(s.Paths, func(path string) bool { return filepath.IsAbs(path) || path == file.Stdin }) {
@@ -83,7 +92,7 @@ type FileSink struct {
 
 // FileTarget names a file to write.
 type FileTarget struct {
-	// Path is the file, or "-" for standard output. An ending of .gz or .zst compresses it.
+	// Path is the file, s3://BUCKET/FILE, or "-" for standard output. An ending of .gz or .zst compresses it.
 	Path string `yaml:"path" garner:"short,required"`
 	// Format names the file's format. By default its extension does.
 	Format              string `yaml:"format"`
@@ -94,6 +103,9 @@ type FileTarget struct {
 func (r *Registry) IntoFile(config *FileSink) (Sink, error) {
 	if config.File.Path == "" {
 		return Sink{}, At(usagef("name a file to write"), "file")
+	}
+	if err := r.Stores.CheckWrite(config.File.Path); err != nil {
+		return Sink{}, At(usagef("%v", err), "file")
 	}
 	sink := Sink{Write: config.write, Takes: []Shape{Records, Tables}, Cells: config.Cells(), stdout: Output{Path: config.File.Path}.IsStream()}
 	return sink, At(r.checkFormat(config.File.Format), "file")
@@ -114,7 +126,7 @@ func (s *FileSink) write(ctx context.Context, run *Run, in *Input) (*Result, err
 	}
 	result := &Result{Target: s.File.Path}
 	if document, ok := in.Data.(io.WriterTo); ok {
-		return result, to.fill(ctx, func(w io.Writer) error {
+		return result, to.fill(ctx, run.Registry.Stores, func(w io.Writer) error {
 			_, err := document.WriteTo(w)
 			return err
 		})

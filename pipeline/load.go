@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -14,7 +15,7 @@ import (
 
 // Load describes a load of files into a table. Only Paths is required.
 type Load struct {
-	// Paths are files, patterns or "-". Several, or a pattern, are an inbox: files loaded before are skipped.
+	// Paths are files, patterns, URLs or "-". Several, or a pattern, are an inbox: files loaded before are skipped.
 	Paths []string
 	// Stdin is what "-" reads.
 	Stdin io.Reader
@@ -31,11 +32,15 @@ type Load struct {
 // Load reads files into db in one transaction. Options that are wrong whatever the files hold give
 // a *warehouse.UsageError.
 func (r *Registry) Load(ctx context.Context, db *warehouse.Warehouse, load Load) (*warehouse.Result, error) {
-	if err := load.settle(); err != nil {
+	files := &FileSource{Paths: load.Paths, Format: load.Format, ReadOptions: load.Read}
+	from, err := r.FromFile(files)
+	if err != nil {
 		return nil, err
 	}
-	from, err := r.FromFile(&FileSource{Paths: load.Paths, Format: load.Format, ReadOptions: load.Read})
-	if err != nil {
+	if _, unknown := r.Formats.For(load.Paths[0], ""); unknown != nil && file.IsURL(load.Paths[0]) {
+		files.namesTable = load.Into.Table == ""
+	}
+	if err := load.settle(files.namesTable); err != nil {
 		return nil, err
 	}
 	into, err := IntoTable(&TableSink{load.Into})
@@ -51,13 +56,12 @@ func (r *Registry) Load(ctx context.Context, db *warehouse.Warehouse, load Load)
 	return result.Load, nil
 }
 
-// settle fills in what follows from the paths, and checks the options.
-func (l *Load) settle() error {
-	if len(l.Paths) == 0 {
-		return usagef("name a file to load")
-	}
+var errNoName = usagef("the input has no name to give the table: name it with --table")
+
+// settle fills in what follows from the paths, and checks the options. The table's name may be for the time being.
+func (l *Load) settle(renamed bool) error {
 	inbox := isInbox(l.Paths)
-	if inbox {
+	if inbox || file.IsURL(l.Paths[0]) {
 		l.Into.Config += fmt.Sprintf("%q", []any{
 			l.Format, l.Read.Sheet, l.Read.Delimiter, l.Read.Encoding, l.Read.Records, fmt.Sprint(l.Read.HeaderRow, l.Read.NoHeader),
 		})
@@ -66,9 +70,10 @@ func (l *Load) settle() error {
 		if inbox {
 			return usagef("several files, or a pattern, go into one table: name it with --table")
 		}
-		if l.Into.Table = record.SnakeCase(file.Stem(l.Paths[0])); l.Into.Table == "" {
-			return usagef("the input has no name to give the table: name it with --table")
+		if l.Into.Table = record.SnakeCase(file.Stem(l.Paths[0])); l.Into.Table == "" && !renamed {
+			return errNoName
 		}
+		l.Into.Table = cmp.Or(l.Into.Table, "download")
 	}
 	return l.Into.Validate()
 }

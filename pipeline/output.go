@@ -19,7 +19,7 @@ import (
 
 // Output says where records are written, and how.
 type Output struct {
-	// Path is a file, which is replaced atomically. If it is empty, "-" or /dev/stdout, the records go to Stream.
+	// Path is a file, or the URL of one in a store, which is replaced atomically. If it is empty, "-" or /dev/stdout, the records go to Stream.
 	Path   string
 	Stream io.Writer
 	// Format defaults to that of Path's extension, and else to the registry's first.
@@ -32,10 +32,10 @@ func (o Output) IsStream() bool {
 	return o.Path == "" || o.Path == file.Stdin || o.Path == "/dev/stdout"
 }
 
-func (o Output) fill(ctx context.Context, write func(io.Writer) error) error {
+func (o Output) fill(ctx context.Context, stores file.Stores, write func(io.Writer) error) error {
 	switch {
 	case !o.IsStream():
-		return file.Write(ctx, o.Path, write)
+		return stores.Write(ctx, o.Path, write)
 	case o.Stream == nil:
 		return usagef("the output needs a path or a stream")
 	default:
@@ -76,6 +76,9 @@ func Rows(open func() (record.Reader, error)) iter.Seq2[*record.Batch, error] {
 
 // OutputFormat gives the format that [Registry.Write] would use.
 func (r *Registry) OutputFormat(to Output) (format.Format, error) {
+	if err := r.Stores.CheckWrite(to.Path); err != nil {
+		return format.Format{}, usagef("%v", err)
+	}
 	found, err := r.Formats.For(to.Path, to.Format)
 	switch {
 	case err == nil:
@@ -107,7 +110,7 @@ func (r *Registry) Write(ctx context.Context, to Output, batches iter.Seq2[*reco
 		}
 		return buffered.Flush()
 	}
-	err = to.fill(ctx, fill)
+	err = to.fill(ctx, r.Stores, fill)
 	if err != nil {
 		return nil, err
 	}

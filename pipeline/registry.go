@@ -20,6 +20,8 @@ import (
 type Registry struct {
 	// Formats are the file formats. The first is written where nothing names another.
 	Formats file.Formats
+	// Stores holds the blob stores that files can be in, by URL scheme.
+	Stores file.Stores
 	// Dialects holds the databases by URL scheme, in lower case. The one under "" takes a plain path.
 	Dialects map[string]OpenFunc
 	// Sources and Steps hold what garner.yaml can name, by key.

@@ -119,6 +119,10 @@ func (p *Pipeline) NeedsWhole() bool {
 	return slices.ContainsFunc(p.Steps, func(s Step) bool { return s.Whole })
 }
 
+func (p *Pipeline) consults() bool {
+	return slices.ContainsFunc(p.Steps, func(s Step) bool { return s.Consults })
+}
+
 // ReadOptions gives options for a format, with what the target table knows added.
 func (r *Run) ReadOptions(ctx context.Context, read format.ReadOptions) (format.ReadOptions, error) {
 	into := r.Into.table

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"cmp"
 	"context"
+	"errors"
 	"strings"
 
 	"github.com/garner/garner/internal/yamlconf"
@@ -80,7 +81,7 @@ func (p *Pipeline) checkTable() error {
 // loaded gives the versions of the sources that an inbox has had, by name.
 func (r *Run) loaded(ctx context.Context, in *Input) (map[string]string, error) {
 	options, ok := r.Table()
-	if !ok || !in.Inbox || options.Snapshot || r.Restart {
+	if options.SkipRepeat = in.SkipRepeat; !ok || r.Restart || !in.SkipRepeat && (!in.Inbox || options.Snapshot) {
 		return nil, nil
 	}
 	db, err := r.Warehouse()
@@ -100,7 +101,12 @@ func loadTable(ctx context.Context, run *Run, in *Input) (*Result, error) {
 		return &Result{Target: options.Table, Load: &warehouse.Result{}, Notes: []string{"there was nothing to load"}}, nil
 	}
 	options.Inbox, options.Reload = options.Inbox || in.Inbox, run.Restart
-	options.DryRun = options.DryRun || run.DryRun
+	options.DryRun, options.SkipRepeat = options.DryRun || run.DryRun, in.SkipRepeat
+	if len(in.Key) > 0 && len(options.Key) == 0 && !options.Append {
+		if _, err := db.Table(ctx, options.Table); errors.Is(err, warehouse.ErrNoTable) || errors.Is(err, warehouse.ErrNoDatabase) {
+			options.Key = in.Key
+		}
+	}
 	if in.Cursor != nil {
 		options.Cursor = in.Cursor
 	}

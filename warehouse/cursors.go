@@ -23,6 +23,7 @@ const (
 	sourceCursor = "source" // where a source resumes
 	fileCursor   = "file"   // the version of a file in an inbox
 	inputCursor  = "input"  // the source that brought a keyless input, named by its fingerprint
+	repeatCursor = "repeat" // what the next load needs to know that it is a repeat
 )
 
 type cursor struct{ kind, name, position string }
@@ -74,14 +75,20 @@ func (w *Warehouse) Cursor(ctx context.Context, options LoadOptions) (position s
 }
 
 // Loaded gives, by name, the version of each source that an inbox with these options would skip.
+// With SkipRepeat it gives those of the sources that would be skipped together.
 func (w *Warehouse) Loaded(ctx context.Context, options LoadOptions) (map[string]string, error) {
+	if options.SkipRepeat {
+		return w.positions(ctx, &options, repeatCursor)
+	}
 	return w.positions(ctx, &options, fileCursor)
 }
 
 func (w *Warehouse) positions(ctx context.Context, options *LoadOptions, kind string) (byName map[string]string, err error) {
 	err = w.read(ctx, func(v *view) error {
 		t, err := v.catalog.find(ctx, v, options.Table)
-		if t != nil {
+		if t != nil && kind == repeatCursor {
+			byName, err = repeatable(ctx, v, t, options)
+		} else if t != nil {
 			byName, err = positions(ctx, v, t, options, kind)
 		}
 		return err
@@ -101,8 +108,18 @@ func (l *load) chooseParts(ctx context.Context, sources []record.Source) (err er
 			return err
 		}
 	}
+	repeat := false
+	if l.SkipRepeat {
+		if repeat, err = l.isRepeat(ctx, sources); err != nil {
+			return err
+		}
+	}
 	var names, skipped []string
 	for _, source := range sources {
+		if repeat {
+			skipped = append(skipped, source.Name)
+			continue
+		}
 		if inbox && source.Version != nil {
 			version, err := source.Version(ctx)
 			if err != nil {
@@ -125,6 +142,9 @@ func (l *load) chooseParts(ctx context.Context, sources []record.Source) (err er
 func (l *load) saveCursors(ctx context.Context) error {
 	if l.Cursor != nil {
 		l.cursors = append(l.cursors, cursor{kind: sourceCursor, position: l.Cursor()})
+	}
+	if l.versions != nil {
+		l.cursors = append(l.cursors, l.repeatCursor())
 	}
 	config := configOf(l.table, l.LoadOptions)
 	rows := make([][]record.Value, len(l.cursors))

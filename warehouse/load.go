@@ -65,7 +65,9 @@ type load struct {
 
 	rejects []reject
 	cursors []cursor
-	tally   tally
+	// versions holds those of the sources, if the next load may skip them as a repeat.
+	versions map[string]string
+	tally    tally
 }
 
 // tally counts what the summary mentions beside the changes.
@@ -86,7 +88,7 @@ func (r *Run) load(ctx context.Context, rules *rules, sources []record.Source) (
 	}
 	together := 1
 	if l.Snapshot {
-		together = len(l.parts)
+		together = max(len(l.parts), 1)
 	}
 	for parts := range slices.Chunk(l.parts, together) {
 		if err := l.apply(ctx, parts); err != nil {

@@ -54,7 +54,10 @@ type LoadOptions struct {
 	Pipeline string `yaml:"-"`
 	// Inbox skips each source whose Version this pipeline has loaded, with these options and this Config.
 	Inbox bool `yaml:"-"`
-	// Reload makes an inbox skip nothing this time.
+	// SkipRepeat skips the whole load if the last one had sources of the same names and Versions, and
+	// these options, and nothing has changed the table since.
+	SkipRepeat bool `yaml:"-"`
+	// Reload makes an inbox, and SkipRepeat, skip nothing this time.
 	Reload bool `yaml:"-"`
 	// Config sums up all else that bears on what the sources give, such as format options and steps.
 	Config string `yaml:"-"`

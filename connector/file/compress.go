@@ -69,7 +69,7 @@ func trimCompression(path string) string {
 // decompressed gives the bytes for the format. It goes by the first bytes, as a pipe has no extension.
 func (c *content) decompressed() (io.Reader, error) {
 	var start [4]byte
-	n, err := c.file.ReadAt(start[:], 0)
+	n, err := c.data.ReadAt(start[:], 0)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, cause(err)
 	}

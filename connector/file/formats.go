@@ -59,12 +59,14 @@ func (f Formats) withExtension(extension string) (format.Format, bool) {
 }
 
 // Extension gives the ending of path that names its format, in lower case: .csv for Offers.CSV.gz.
-func Extension(path string) string { return strings.ToLower(filepath.Ext(trimCompression(path))) }
+func Extension(path string) string {
+	return strings.ToLower(filepath.Ext(trimCompression(namePart(path))))
+}
 
 // Stem gives the name of a file without its folder and extensions: Offers for in/Offers.CSV.gz.
 // It is empty for what has no name of its own, such as "-" and /dev/fd/3.
 func Stem(path string) string {
-	if path == Stdin || isDescriptor(path) {
+	if path = namePart(path); path == "" || path == Stdin || isDescriptor(path) {
 		return ""
 	}
 	name := trimCompression(filepath.Base(path))

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/garner/garner/internal/httpclient"
 )
 
 // Stdin is the path that stands for standard input.
@@ -16,9 +18,11 @@ const Stdin = "-"
 // lockPrefix starts the name of the file that Excel keeps beside an open workbook.
 const lockPrefix = "~$"
 
-// IsPattern reports whether path is a glob. The name of a file that exists never is.
+const wildcards = "*?["
+
+// IsPattern reports whether path is a glob. The name of a local file that exists never is, nor an http URL.
 func IsPattern(path string) bool {
-	if !strings.ContainsAny(path, "*?[") {
+	if !strings.ContainsAny(path, wildcards) || isHTTP(path) {
 		return false
 	}
 	_, err := os.Lstat(path)
@@ -100,6 +104,9 @@ func isFolder(path string) bool {
 func displayName(path string) string {
 	if path == Stdin {
 		return "stdin"
+	}
+	if isHTTP(path) {
+		return httpclient.Name(path)
 	}
 	return path
 }

@@ -1,6 +1,7 @@
 package file
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,11 +19,18 @@ import (
 // source is one file. It is open only while it is read, as an inbox may hold thousands.
 type source struct {
 	name      string
-	info      fs.FileInfo
-	spool     *spool // nil for a regular file
+	info      fs.FileInfo       // of a local file
+	copy      *io.SectionReader // nil for a regular file, and for a remote one until it is downloaded
+	remote    *remote
 	format    format.Format
-	options   format.ReadOptions
+	options   *format.ReadOptions
+	charset   string // as its sender stated it
+	size      atomic.Int64
 	bytesRead atomic.Int64
+}
+
+func (s *source) public() record.Source {
+	return record.Source{Name: s.name, Size: s.size.Load(), Open: s.open, Version: s.version}
 }
 
 func (s *source) open(ctx context.Context) (record.Reader, error) {
@@ -35,7 +43,9 @@ func (s *source) open(ctx context.Context) (record.Reader, error) {
 	if err != nil {
 		return nil, errors.Join(c.explain(err), c.Close())
 	}
-	records, err := s.format.NewReader(plain, s.options)
+	options := *s.options
+	options.Encoding = cmp.Or(options.Encoding, s.charset)
+	records, err := s.format.NewReader(plain, options)
 	if err != nil {
 		return nil, errors.Join(c.explain(err), c.Close())
 	}
@@ -47,6 +57,9 @@ func (s *source) open(ctx context.Context) (record.Reader, error) {
 }
 
 func (s *source) version(ctx context.Context) (string, error) {
+	if s.remote != nil && s.remote.version != "" {
+		return s.remote.version, nil
+	}
 	c, err := s.openContent(ctx, new(atomic.Int64))
 	if err != nil {
 		return "", err
@@ -64,17 +77,24 @@ func (s *source) version(ctx context.Context) (string, error) {
 type content struct {
 	ctx     context.Context
 	source  *source
-	file    *os.File
+	data    io.ReaderAt
+	file    *os.File // nil where data is a copy
 	count   *atomic.Int64
 	inflate io.Closer // nil unless the bytes are being decompressed
 }
 
 func (s *source) openContent(ctx context.Context, count *atomic.Int64) (c *content, err error) {
 	c = &content{ctx: ctx, source: s, count: count}
-	if s.spool != nil {
-		c.file = s.spool.File
-	} else if c.file, err = os.Open(s.name); err != nil {
-		return nil, cause(err)
+	if s.remote != nil {
+		if err := s.require(ctx); err != nil {
+			return nil, err
+		}
+	}
+	if c.data = s.copy; s.copy == nil {
+		if c.file, err = os.Open(s.name); err != nil {
+			return nil, cause(err)
+		}
+		c.data = c.file
 	}
 	if err := c.explain(nil); err != nil {
 		return nil, errors.Join(err, c.Close())
@@ -86,18 +106,21 @@ func (c *content) ReadAt(p []byte, offset int64) (int, error) {
 	if err := c.ctx.Err(); err != nil {
 		return 0, err
 	}
-	n, err := c.file.ReadAt(p, offset)
+	n, err := c.data.ReadAt(p, offset)
 	c.count.Add(int64(n))
 	return n, err
 }
 
-func (c *content) bytes() *io.SectionReader { return io.NewSectionReader(c, 0, c.source.info.Size()) }
+func (c *content) bytes() *io.SectionReader { return io.NewSectionReader(c, 0, c.source.size.Load()) }
 
 // explain gives the deeper reason why reading ended, if there is one, and else err. It checks even a
 // clean end, since a file that is cut short can end at a record's edge.
 func (c *content) explain(err error) error {
 	if cancelled := c.ctx.Err(); cancelled != nil {
 		return cancelled
+	}
+	if c.file == nil {
+		return err
 	}
 	now, statErr := c.file.Stat()
 	if statErr != nil {
@@ -115,7 +138,7 @@ func (c *content) Close() (err error) {
 	if c.inflate != nil {
 		err = c.inflate.Close()
 	}
-	if c.source.spool != nil {
+	if c.file == nil {
 		return err
 	}
 	return errors.Join(err, c.file.Close())

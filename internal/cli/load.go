@@ -35,7 +35,7 @@ func (a *app) loadCommand() *cobra.Command {
 		Short: "Load files into a table, keeping every version of every row",
 		Long: `Load files into a table, in one transaction. Only real changes become new versions.
 
-A SOURCE is a file, a pattern, or - for stdin, and may be compressed with gzip or zstd.
+A SOURCE is a file, a pattern, an https:// or s3:// URL, or - for stdin, and may be compressed with gzip or zstd.
 Several files, or a pattern, are an inbox for one --table: they are applied in name order,
 and those that were loaded before are skipped.`,
 		Example: `  garner load offers.xlsx --key id

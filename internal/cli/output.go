@@ -30,7 +30,7 @@ func (a *app) outputFlags(cmd *cobra.Command, byDefault string) *pipeline.Output
 	to := &pipeline.Output{Stream: a.stdout}
 	names := a.writers().Formats.Names()
 	flags := cmd.Flags()
-	flags.StringVarP(&to.Path, "output", "o", "", "write to `FILE`, atomically; .gz or .zst compresses it")
+	flags.StringVarP(&to.Path, "output", "o", "", "write to `FILE` or s3://BUCKET/FILE, atomically; .gz or .zst compresses it")
 	flags.StringVar(&to.Format, "format", "", "`FORMAT`: "+strings.Join(names, ", ")+" (default: the extension of -o, else "+byDefault+")")
 	flags.StringVar(&to.Options.Delimiter, "delimiter", "", "CSV: the `CHARACTER` between fields, or tab")
 	flags.BoolVar(&to.Options.Exact, "exact", false, "CSV: leave text as it is, even where a spreadsheet would run it as a formula")

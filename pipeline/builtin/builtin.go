@@ -5,6 +5,7 @@ package builtin
 //go:generate go run ./internal/reference ../..
 
 import (
+	"github.com/garner/garner/blob/s3"
 	"github.com/garner/garner/connector/file"
 	"github.com/garner/garner/format/csv"
 	"github.com/garner/garner/format/edn"
@@ -33,6 +34,7 @@ func Registry() *pipeline.Registry {
 			parquet.Format,
 			html.Format,
 		},
+		Stores:   file.Stores{"s3": s3.Open},
 		Dialects: addresses().Dialects,
 	}
 	r.Sources = map[string]pipeline.Definition[pipeline.Source]{

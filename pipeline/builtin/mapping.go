@@ -50,11 +50,13 @@ func Mapping(functions map[string]mapping.Function, steps ...mapping.Step) (pipe
 		in.Sources, err = chain.Apply(ctx, in.Sources...)
 		return err
 	}
-	return pipeline.Step{Apply: apply, Remembers: slices.ContainsFunc(steps, isDistinct)}, nil
+	return pipeline.Step{
+		Apply: apply, Remembers: slices.ContainsFunc(steps, isA[mapping.Distinct]), Consults: slices.ContainsFunc(steps, isA[mapping.Lookup]),
+	}, nil
 }
 
-func isDistinct(step mapping.Step) bool {
-	_, is := step.(mapping.Distinct)
+func isA[T mapping.Step](step mapping.Step) bool {
+	_, is := step.(T)
 	return is
 }
 
