@@ -7,9 +7,6 @@ import (
 	"syscall"
 )
 
-// nobody is who servers run as when the tests run as root, which several servers refuse to be.
-const nobody = 65534
-
 // detached keeps a child out of the tests' process group, so that the janitor outlives a Ctrl-C.
 func detached() *syscall.SysProcAttr {
 	attributes := &syscall.SysProcAttr{Setpgid: true}

@@ -35,6 +35,9 @@ const (
 
 const patience = 2 * time.Minute
 
+// nobody is who servers run as when the tests run as root, which several servers refuse to be.
+const nobody = 65534
+
 // program describes one kind of server.
 type program struct {
 	// name is the server's executable, which is looked for on the PATH and then in folders, a list of patterns.
@@ -48,6 +51,8 @@ type program struct {
 	args func(s *Server) []string
 	// env is added to the server's environment.
 	env []string
+	// configure, if not nil, is called before each start, once the port is known.
+	configure func(s *Server) error
 	// ping gives nil once the server is ready.
 	ping func(ctx context.Context, s *Server) error
 	// fresh makes an empty database, bucket or the like for one test, and gives its URL.
@@ -63,6 +68,7 @@ type Server struct {
 	program   *program
 	path, dir string
 	port      int
+	tlsPort   int // of a server that has a second one
 	extraArgs []string
 	names     atomic.Int64
 
@@ -203,6 +209,11 @@ func (s *Server) write(name, content string) error {
 }
 
 func (s *Server) start() error {
+	if s.program.configure != nil {
+		if err := s.program.configure(s); err != nil {
+			return err
+		}
+	}
 	log, err := os.Create(s.file("log"))
 	if err != nil {
 		return err

@@ -39,6 +39,7 @@ func Registry() *pipeline.Registry {
 	}
 	r.Sources = map[string]pipeline.Definition[pipeline.Source]{
 		"file":  pipeline.Define(r.FromFile),
+		"mail":  pipeline.Define(FromMail(r)),
 		"table": pipeline.Define(pipeline.FromTable),
 		"sql":   pipeline.Define(FromSQL),
 	}
