@@ -38,7 +38,7 @@ type binder struct {
 	// cells holds the slots as they start, and ids a name for each that is the same under every schema.
 	cells []record.Value
 	ids   []string
-	typed map[int]int
+	typed map[int]typedCell
 	ops   []op
 	err   error
 }
@@ -46,7 +46,7 @@ type binder struct {
 var absent = record.Value{Kind: record.Absent}
 
 func newBinder(s *segment, in *record.Schema, t *types) *binder {
-	b := &binder{types: t, in: in, typed: map[int]int{}}
+	b := &binder{types: t, in: in, typed: map[int]typedCell{}}
 	count := map[string]int{}
 	for _, f := range in.Fields {
 		count[f.Name]++
@@ -222,23 +222,32 @@ type evaluation struct {
 	// cells holds the slot of each input, and typed that of its typed value.
 	cells, typed []int
 	inputs       []expression.Value
+	// copies holds the inputs that an earlier expression has typed already, each with where it goes.
+	copies [][2]*expression.Value
 }
 
 func (b *binder) evaluation(program *expression.Program, optional bool) *evaluation {
 	e := &evaluation{Program: program, inputs: make([]expression.Value, len(program.Inputs))}
-	for _, path := range program.Inputs {
+	for i, path := range program.Inputs {
 		slot, found := b.find(dotted(path))
 		if !found && !optional {
 			b.lacks(dotted(path))
 		}
-		e.cells, e.typed = append(e.cells, slot), append(e.typed, b.typedSlot(slot))
+		typed, known := b.typed[slot]
+		if known {
+			e.copies = append(e.copies, [2]*expression.Value{&e.inputs[i], typed.value})
+		} else {
+			typed = b.typeInto(&e.inputs[i], slot)
+			b.typed[slot] = typed
+		}
+		e.cells, e.typed = append(e.cells, slot), append(e.typed, typed.slot)
 	}
 	return e
 }
 
-func (e *evaluation) gather(f *frame) []expression.Value {
-	for i, slot := range e.typed {
-		e.inputs[i] = f.typed[slot]
+func (e *evaluation) gather() []expression.Value {
+	for _, pair := range e.copies {
+		*pair[0] = *pair[1]
 	}
 	return e.inputs
 }

@@ -17,6 +17,9 @@ func (r *rule) checkConversions(c *compiler) {
 		c.failf(r.lineOf("on_error"), "an expression that fails has no value to keep; use on_error: null")
 	}
 	c.separators(r.lineOf("split"), r.Split)
+	if r.keys["join"] > 0 {
+		c.separators(r.lineOf("join"), []string{r.Join})
+	}
 	for _, name := range r.Clean {
 		if _, known := cleaners[name]; !known {
 			c.failf(r.lineOf("clean"), "unknown way to clean %q%s", name, advise(name, slices.Sorted(maps.Keys(cleaners))))

@@ -15,9 +15,6 @@ func (s Explode) compile(c *compiler) {
 	c.need(s.lineOf("from"), s.From)
 	c.separators(s.lineOf("split"), s.Split)
 	s.As = cmp.Or(s.As, s.From)
-	if at := findName(c.columns, s.From); at >= 0 && s.As != s.From {
-		c.columns = slices.Delete(c.columns, at, at+1)
-	}
 	if s.From != "" {
 		c.give(s.lineOf("as"), s.As)
 	}
@@ -47,10 +44,12 @@ func (s Explode) compile(c *compiler) {
 // bind gives the list its new name, and adds the index, for the exploder to fill in.
 func (s Explode) bind(b *binder) {
 	slot, named := b.need(s.From), b.named(s.From)
-	if len(named) > 0 {
-		b.columns[named[0]].Field = record.Field{Name: s.As}
-		b.remove(named[1:])
+	if len(named) > 0 && findName(headersOf(b.columns), s.As) < 0 {
+		b.columns[named[0]].Field, named = record.Field{Name: s.As}, named[1:]
+	} else if len(named) > 0 && findName(headersOf(b.columns), s.As) == named[0] {
+		named = named[1:]
 	}
+	b.remove(named)
 	b.put(s.As, slot)
 	if s.Index != "" {
 		b.put(s.Index, b.newSlot("index", record.Value{}))

@@ -47,7 +47,7 @@ func (s Filter) compile(c *compiler) {
 	c.onRows(func(b *binder) {
 		e := b.evaluation(program, false)
 		b.ops = append(b.ops, op{judges: true, run: func(f *frame) {
-			if holds, _, err := f.machine.Test(program, e.gather(f)); err != nil {
+			if holds, _, err := f.machine.Test(program, e.gather()); err != nil {
 				f.reject(e.blamed(), fmt.Errorf("cannot filter by %s: %w", record.Shorten(s.Where), err))
 			} else if !holds {
 				f.outcome = filtered
@@ -61,7 +61,7 @@ func (s Check) compile(c *compiler) {
 	c.onRows(func(b *binder) {
 		e := b.evaluation(program, false)
 		b.ops = append(b.ops, op{judges: true, run: func(f *frame) {
-			if holds, known, err := f.machine.Test(program, e.gather(f)); err != nil {
+			if holds, known, err := f.machine.Test(program, e.gather()); err != nil {
 				f.reject(e.blamed(), fmt.Errorf("cannot check %s: %w", record.Shorten(s.Rule), err))
 			} else if known && !holds {
 				f.reject(e.blamed(), errors.New(cmp.Or(s.Message, s.explain(e, f))))

@@ -16,7 +16,15 @@ import (
 
 const fingerprintBytes = 16
 
-var phoneWords = []string{"phone", "telephone", "tel", "mobile", "fax"}
+// isPhone knows phone, home_phone, tel_2 and fax_number, but not phone_model.
+func isPhone(name string) bool {
+	words := strings.Split(strings.TrimRight(name, "_0123456789"), "_")
+	last := len(words) - 1
+	if last > 0 && slices.Contains([]string{"number", "no", "nr"}, words[last]) {
+		last--
+	}
+	return slices.Contains([]string{"phone", "telephone", "tel", "mobile", "fax"}, words[last])
+}
 
 // attribute is one shared key name.
 type attribute struct {
@@ -36,8 +44,7 @@ func (s Fingerprint) attributes(c *compiler) []attribute {
 			c.failf(s.lineOf("of"), "the key name %q is empty, or is given twice", pair.Name)
 		}
 		c.need(s.lineOf("of"), pair.Column)
-		phone := slices.ContainsFunc(strings.Split(name, "_"), func(word string) bool { return slices.Contains(phoneWords, word) })
-		all, names = append(all, attribute{name, pair.Column, phone}), append(names, name)
+		all, names = append(all, attribute{name, pair.Column, isPhone(name)}), append(names, name)
 	}
 	for _, name := range s.Phones {
 		if at := slices.Index(names, record.SnakeCase(name)); at >= 0 {

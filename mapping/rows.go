@@ -11,9 +11,7 @@ import (
 
 // frame holds one row on its way through a segment.
 type frame struct {
-	cells []record.Value
-	// typed holds, for the slots that typedSlot gave, the cells as expressions see them.
-	typed   []expression.Value
+	cells   []record.Value
 	machine expression.Machine
 	// out takes the bytes of computed values.
 	out  *record.Batch
@@ -76,7 +74,7 @@ func (m *mapper) bind(in *record.Schema) error {
 		schema.Fields, m.output = append(schema.Fields, c.Field), append(m.output, c.slot)
 	}
 	m.in, m.schema, m.ops = in, &schema, b.ops
-	m.cells, m.typed, m.unsound = b.cells, make([]expression.Value, len(b.cells)), make([]bool, len(b.cells))
+	m.cells, m.unsound = b.cells, make([]bool, len(b.cells))
 	return nil
 }
 

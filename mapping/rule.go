@@ -139,7 +139,7 @@ func (r *rule) bindSource(b *binder) int {
 func (r *rule) bindExpression(b *binder) int {
 	e := b.evaluation(r.program, r.optional())
 	return b.compute("expr "+r.As, e.typed, func(f *frame) record.Value {
-		v, err := f.machine.Cell(e.Program, e.gather(f), f.out)
+		v, err := f.machine.Cell(e.Program, e.gather(), f.out)
 		switch {
 		case err != nil && r.OnError != "null":
 			return f.reject(r.As, err)

@@ -133,7 +133,7 @@ type Fingerprint struct {
 	// Of maps each shared key name to this source's column. A list names columns that have the shared names.
 	Of Pairs `yaml:"of"`
 	// Phones lists the shared key names that hold phone numbers, of which only the digits count.
-	// A name with the word phone, telephone, tel, mobile or fax in it always does.
+	// A name that ends in the word phone, telephone, tel, mobile or fax always does.
 	Phones []string `yaml:"phones,omitempty"`
 
 	place

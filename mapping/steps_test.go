@@ -61,7 +61,12 @@ func TestSteps(t *testing.T) {
 			`[map: {c: {expr: a + a}}]`, "a;b\n1,234;x\n",
 			`! line 2, column "c": "1,234" in a can be read in more than one way; map it with a type and a layout first`,
 		},
-		"earlier rule": {`[map: {n: {from: a, extract: '\d+'}, m: {expr: n * 2}}]`, "a,b\nx2,y\n", "n=2 m=4"},
+		"mixed number styles": {
+			`[map: {c: {expr: a + a}}]`, "a|b\n2.5|x\n1,5|x\n", "c=5\n" + `! line 3, column "c": "1,5" in a is not a number`,
+		},
+		"article numbers":       {`[map: {c: {expr: a + b}}]`, "a,b\n12-345,x\n", "c=12-345x"},
+		"explode over a column": {`[explode: {from: l, as: a}]`, `{"a":0,"l":[1,2]}`, "a=1\na=2"},
+		"earlier rule":          {`[map: {n: {from: a, extract: '\d+'}, m: {expr: n * 2}}]`, "a,b\nx2,y\n", "n=2 m=4"},
 		"null in conditions": {
 			`[check: a < 5, filter: b > 0]`, "a,b\n,1\n1,\n7,1\n", "b=1\n" + `! line 4, column "a": the check a < 5 fails, a is "7"`,
 		},
@@ -130,6 +135,7 @@ func TestFingerprint(t *testing.T) {
 		{"{phone: b, Name: a}", "a,b\nJÜRGEN  Groß,+49 (0)30 123-45\n", "4:name,13:jürgen gross,5:phone,9:493012345,"},
 		{"{name: a, phone: b}", `{"a":"ju\u0308rgen\u00a0ＧROSS","b":4.93012345e8}`, "4:name,13:jürgen gross,5:phone,9:493012345,"},
 		{"{phone: b, email: a}", "a,b\n,0049 30 12345\n", "5:phone,9:493012345,"},
+		{"{phone_model: a, tel_2: b}", "a,b\nPixel 9,(030) 1\n", "11:phone_model,7:pixel 9,5:tel_2,4:0301,"},
 		{"{n: a, t: b}", "a,b\n2.50,2024-03-01 00:00\n", "1:n,3:2.5,1:t,10:2024-03-01,"},
 		{"{n: a, t: b}", `{"a":25e-1,"b":"2024-03-01"}`, "1:n,3:2.5,1:t,10:2024-03-01,"},
 	} {
@@ -162,4 +168,29 @@ func TestOwnStepsAndFunctions(t *testing.T) {
 	))
 	expect(t, show(must(chain.Apply(t.Context(), source("a,b\nx,NA\nskip,1\ny,4\n")))[0]), "x=4 y=0.5\nx=8 y=8")
 	expect(t, fmt.Sprint(chain.Counts()), "{3 1}")
+}
+
+// Whatever the cells hold, a source gives the same each time that it is read.
+func FuzzSteps(f *testing.F) {
+	f.Add("a,b\n1,2\n\"[1,{\"\"k\"\":2}]\",x;y\n1.234,01/02/2024\n \n")
+	f.Add(`{"a":{"k":[1]},"b":"2024-03-31 02:30"}` + "\n" + `{"a":[{"k":1},null],"b":1e999}` + "\n{")
+	const steps = `
+- set:
+    e: {expr: a + b, on_error: null}
+    k: {from: a.k, optional: true}
+    t: {from: b, time_zone: Europe/Berlin, on_error: keep}
+    n: {from: a, type: decimal, on_error: null}
+    l: {from: a, split: ";", clean: [title, unaccent, digits], on_error: null}
+- explode: {from: a, split: ";"}
+- fingerprint: {of: {n: a, tel: b}}
+- check: a != 3
+- distinct: {by: b, count: c}`
+	f.Fuzz(func(t *testing.T, input string) {
+		chain := compile(mapping.Env{}, steps)
+		in := must(chain.Apply(t.Context(), source(input)))[0]
+		first, counts := show(in), chain.Counts()
+		if second := show(in); second != first || chain.Counts() != counts {
+			t.Errorf("a second reading gives %q and %v, not %q and %v", second, chain.Counts(), first, counts)
+		}
+	})
 }

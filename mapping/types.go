@@ -27,6 +27,8 @@ type columnType struct {
 	// figures and words count the values that look typed and those that do not, a repeated word once.
 	figures, words int
 	lastWord       []byte
+	// codes says that a leading zero makes it text by nature, and not numbers that fit no one type.
+	codes bool
 
 	verdict record.Verdict
 	// doubt is what a cell that is not typed is to an expression.
@@ -44,7 +46,7 @@ func (b *binder) column(id string, as record.Kind) *columnType {
 	if was, known := b.in.Readings[id]; known && was.Type != record.Text {
 		prior.Style, c.figures = was.Style, 1<<30
 	} else if known && !prior.Fixed {
-		prior.Type = record.Text
+		prior.Type, c.codes = record.Text, true
 	}
 	if c.guess = record.NewGuess(prior); b.observing {
 		b.types.columns[id] = c
@@ -77,13 +79,14 @@ func (c *columnType) observe(v record.Value, f *frame) {
 		return
 	}
 	if _, fits := c.verdict.Convert(v, f.out); !fits && isStray(trimmed, f) {
-		if len(bytes.Trim(trimmed, "0123456789-.,")) == 0 && len(trimmed) > 1 {
+		if isLongNumber(trimmed) {
 			c.figures++
 		} else if !bytes.Equal(trimmed, c.lastWord) {
 			c.words, c.lastWord = c.words+1, append(c.lastWord[:0], trimmed...)
 		}
 		return
 	}
+	c.codes = c.codes || isCode(trimmed)
 	if c.figures++; c.guess.Observe(v, f.line, f.out) {
 		c.verdict = c.guess.Verdict(record.Context{})
 		if c.verdict.Type == record.Text {
@@ -92,8 +95,18 @@ func (c *columnType) observe(v record.Value, f *frame) {
 	}
 }
 
+func isCode(text []byte) bool {
+	return len(text) > 1 && text[0] == '0' && len(bytes.Trim(text, "0123456789")) == 0
+}
+
+// isLongNumber tells a number that has too many digits for a column, and not for an expression.
+func isLongNumber(text []byte) bool {
+	const fitting = 15
+	return len(text) > fitting && len(bytes.Trim(bytes.TrimPrefix(text, []byte("-")), "0123456789")) <= len(".")
+}
+
 func isStray(trimmed []byte, f *frame) bool {
-	if trimmed[0] == '0' && len(bytes.Trim(trimmed, "0123456789")) == 0 {
+	if isCode(trimmed) {
 		return false
 	}
 	alone := anyType
@@ -114,7 +127,7 @@ func (c *columnType) settle(context record.Context) {
 		*v, c.doubt = record.Verdict{Reading: record.Reading{Type: record.Text}}, 0
 	case v.Ambiguous:
 		c.doubt = expression.Unsettled
-	case v.Type == record.Text:
+	case v.Type == record.Text && c.codes:
 		c.doubt = 0
 	}
 }
@@ -129,7 +142,8 @@ func (t *types) settle() (open bool) {
 		c.settle(t.context)
 		// 1.234 is taken as it seems, until a later 1,5 shows that it was not.
 		numeric := c.verdict.Type != record.Text
-		open = open || c.verdict.Open || (numeric && c.guess.Verdict(record.Context{Semicolons: true}).Ambiguous)
+		undecided := !numeric && c.doubt != 0 && !c.guess.Prior().Fixed // a later code would make it plain text
+		open = open || undecided || c.verdict.Open || (numeric && c.guess.Verdict(record.Context{Semicolons: true}).Ambiguous)
 	}
 	t.observing, t.final = false, t.surveying
 	t.surveying = false
@@ -144,7 +158,7 @@ func (t *types) readings(in *record.Schema) map[string]record.Reading {
 	all := map[string]record.Reading{}
 	maps.Copy(all, in.Readings)
 	for id, c := range t.columns {
-		if c.verdict.Type != record.Null && !c.verdict.Ambiguous {
+		if c.verdict.Type != record.Null && !c.verdict.Ambiguous && (c.verdict.Type != record.Text || c.doubt == 0) {
 			all[id] = record.Reading{Type: c.verdict.Type, Style: c.verdict.Style}
 		}
 	}
@@ -153,7 +167,7 @@ func (t *types) readings(in *record.Schema) map[string]record.Reading {
 
 // overturns reports whether a value that does not fit the verdict shows it to be wrong.
 func (t *types) overturns(c *columnType, v record.Value, f *frame) bool {
-	if t.final {
+	if t.final || isBlank(v) {
 		return false
 	}
 	if c.guess.Prior().Fixed {
@@ -193,18 +207,23 @@ func (b *binder) reader(slot int) (*columnType, func(*frame) (record.Value, bool
 	}
 }
 
-// typedSlot gives the slot of frame.typed that holds a cell as expressions see it.
-func (b *binder) typedSlot(slot int) int {
-	if typed, found := b.typed[slot]; found {
-		return typed
-	}
-	typed := b.newSlot("typed", record.Value{})
+// typedCell is where a cell stands as expressions see it. Its slot only orders the ops.
+type typedCell struct {
+	slot  int
+	value *expression.Value
+}
+
+// typeInto adds an op that types a slot's cell.
+func (b *binder) typeInto(value *expression.Value, slot int) typedCell {
+	typed := typedCell{b.newSlot("typed", record.Value{}), value}
 	c, read := b.reader(slot)
-	b.typed[slot], b.ops = typed, append(b.ops, op{reads: []int{slot}, writes: []int{typed}, run: func(f *frame) {
-		if v, ok := read(f); ok {
-			f.typed[typed].SetCell(v, f.cells[slot].Data, f.out)
+	b.ops = append(b.ops, op{reads: []int{slot}, writes: []int{typed.slot}, run: func(f *frame) {
+		if cell := &f.cells[slot]; cell.Kind != record.Untyped {
+			value.SetCell(*cell, cell.Data, f.out)
+		} else if v, ok := read(f); ok {
+			value.SetCell(v, cell.Data, f.out)
 		} else {
-			f.typed[typed] = expression.Doubtful(v.Data, c.doubt)
+			*value = expression.Doubtful(v.Data, c.doubt)
 		}
 	}})
 	return typed

@@ -74,9 +74,10 @@ func (m *Machine) item(v *Value, at int64) Value {
 }
 
 func slice(m *Machine, args []Value) Value {
-	if args[0].kind == null {
+	switch args[0].kind {
+	case null:
 		return Value{}
-	} else if args[0].kind == object {
+	case object:
 		return m.refuse(&args[0], "a list or text")
 	}
 	size := length(m, args).n
