@@ -68,12 +68,13 @@ func (t *table) exportClauses(s Session, within bound, history bool) (string, []
 		return fmt.Sprintf(`%s h WHERE h."_op" <> 'delete' AND h."_seq" IN (SELECT "_seq" FROM (%s) r WHERE "_rank" = 1)%s`,
 			all, ranked, order), args
 	}
-	// Adding 0 makes each database walk the index on the key, whose order the result then has.
+	// Adding 0 makes each database walk the index on the key. The limit makes SQLite keep that
+	// order, where it would otherwise sort the whole rows again.
 	if !t.keyless() {
 		order = " ORDER BY " + quoteAll("m.", t.keyNames())
 	}
-	return fmt.Sprintf(`(SELECT %[2]s, max("_seq") AS "_newest" FROM %[1]s WHERE "_seq" + 0 <= ? GROUP BY %[2]s) m `+
-		`JOIN %[1]s h ON h."_seq" = m."_newest" WHERE h."_op" <> 'delete'%[3]s`, all, key, order), args
+	return fmt.Sprintf(`(SELECT %[2]s, max("_seq") AS "_newest" FROM %[1]s WHERE "_seq" + 0 <= ? GROUP BY %[2]s `+
+		`ORDER BY %[2]s LIMIT %[4]d) m JOIN %[1]s h ON h."_seq" = m."_newest" WHERE h."_op" <> 'delete'%[3]s`, all, key, order, now.seq), args
 }
 
 // markFractions gives what writes 1.234 as 1.2340 in columns that have come with decimal commas,
