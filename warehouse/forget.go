@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf16"
 
 	"github.com/garner/garner/record"
 )
@@ -145,7 +146,7 @@ func (e *entry) eraseRejects(ctx context.Context, key []record.Value) error {
 	hash, words := t.saltedHash(key), make([]*regexp.Regexp, len(key))
 	for i, v := range key {
 		var err error
-		if words[i], err = regexp.Compile(`(^|[^\pL\pN])` + regexp.QuoteMeta(readable(v.String()).String()) + `($|[^\pL\pN])`); err != nil {
+		if words[i], err = regexp.Compile(`(^|[^\pL\pN])` + anySpelling(readable(v.String()).String()) + `($|[^\pL\pN])`); err != nil {
 			return err
 		}
 	}
@@ -164,6 +165,22 @@ func (e *entry) eraseRejects(ctx context.Context, key []record.Value) error {
 		}
 	}
 	return err
+}
+
+// escapes holds the patterns for how CSV and JSON may write a character, beside \uXXXX.
+var escapes = map[rune]string{'"': `|""|\\"`, '\\': `|\\\\`, '/': `|\\/`, '\n': `|\\n`, '\r': `|\\r`, '\t': `|\\t`}
+
+// anySpelling gives a pattern for text as a raw record may have it.
+func anySpelling(text string) string {
+	var pattern strings.Builder
+	for _, r := range text {
+		fmt.Fprintf(&pattern, "(?:%s%s|", regexp.QuoteMeta(string(r)), escapes[r])
+		for _, unit := range utf16.AppendRune(nil, r) {
+			fmt.Fprintf(&pattern, `\\u(?i:%04x)`, unit)
+		}
+		pattern.WriteByte(')')
+	}
+	return pattern.String()
 }
 
 // Allow lifts a Forget, so that later loads take the key again.

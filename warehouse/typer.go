@@ -34,6 +34,8 @@ type slot struct {
 	// strict says that a value that fits no reading is bad, and does not make the column text.
 	strict bool
 	inKey  bool
+	// inner holds the columns that were flattened out of an object at this field.
+	inner []int
 
 	field *field
 	// met is the piece and position in which the worker first met the field, or nil if it has not.
@@ -73,11 +75,24 @@ func (t *typer) bind(schema *record.Schema, piece int) {
 		}
 		if s.met == nil {
 			s.met = []int{piece, i}
+			if schema.Documents {
+				s.inner = t.plan.within(id)
+			}
 		}
 		if t.slots = append(t.slots, s); s.inKey {
 			t.keySlots = append(t.keySlots, i)
 		}
 	}
+}
+
+// within gives the positions of the columns whose source lies inside the field with the given ID.
+func (s *shape) within(id string) (positions []int) {
+	for at := range s.Columns {
+		if rest, found := strings.CutPrefix(s.Columns[at].Source, id); found && strings.HasPrefix(rest, pathMark) {
+			positions = append(positions, at)
+		}
+	}
+	return positions
 }
 
 // errMisfit stands for a row that is not bad, but needs another plan.

@@ -180,6 +180,12 @@ func (w *worker) spoolRow(row []record.Value, b *record.Batch, i int) {
 			if at := w.slots[j].column; at >= 0 && v.Kind != record.Absent && row[at].IsNull() {
 				w.spooled = binary.AppendUvarint(w.spooled, uint64(at+1))
 			}
+			// A null in place of an object speaks for all that the object held.
+			for _, at := range w.slots[j].inner {
+				if v.Kind == record.Null && row[at].IsNull() {
+					w.spooled = binary.AppendUvarint(w.spooled, uint64(at+1))
+				}
+			}
 		}
 	}
 	w.spooled = append(w.spooled, 0)

@@ -55,6 +55,17 @@ var ruleScenarios = []scenario{
 		b.query("SELECT line, raw FROM _garner_rejects ORDER BY id", `2|""`, "3|x,y,bob")
 		b.noted(b.load("+1", typed("id", record.Int), "id,v\n007,a\n"), "forget it again")
 	}},
+	{"forget knows a key by its escapes", func(b *bench) {
+		b.load("+1 !1", options{Key: byID.Key, MaxRejects: 1}, `{"id":"a"}`+"\n"+`{"id":"Zo\u00EB \"Q\"","n":`+"\n")
+		_, err := b.Warehouse.Forget(b.Context(), "t", []string{`Zoë "Q"`})
+		b.check(err)
+		b.query("SELECT count(*) FROM _garner_rejects", "0")
+	}},
+	{"a null object clears what it held", func(b *bench) {
+		b.load("+2", byID, `{"id":1,"at":{"town":"x","geo":{"lat":1}},"atlas":"y"}`+"\n"+`{"id":2,"at":{"town":"z"}}`)
+		b.load("~1 =1", options{Missing: "keep"}, `{"id":1,"at":null}`+"\n"+`{"id":2}`)
+		b.current("1|||y", "2|z||")
+	}},
 	{"a time column that comes late says what it cannot order", func(b *bench) {
 		b.load("+1", byID, "id,at\n1,2024-01-01\n")
 		b.noted(b.load("+1", options{TimeColumn: "at"}, "id,at\n1,2024-02-01\n"), "outrank")
