@@ -35,7 +35,7 @@ type ProjectConfig struct {
 type Config struct {
 	// From is the one source.
 	From Source `yaml:"from" garner:"required"`
-	// Steps reshape the data, in order.
+	// Steps lists what reshapes the data, in order.
 	Steps []Step `yaml:"steps"`
 	// Into is where the data goes.
 	Into Sink `yaml:"into" garner:"required"`
@@ -169,6 +169,11 @@ func (d *reader) sink(key string, n *yaml.Node, v reflect.Value) any {
 				d.Unknown(entry.Key, "target", names)
 				return nil
 			}
+		}
+	}
+	for _, entry := range entries {
+		if chosen == "table" && slices.Contains(fromKeys, entry.Key.Value) {
+			d.Addf(entry.Key, "%[1]q says how to read, so it belongs to the source, as in from: {file: {path: ..., %[1]s: ...}}", entry.Key.Value)
 		}
 	}
 	definition, ok := d.registry.Sinks[chosen]

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/zeebo/xxh3"
 
@@ -135,7 +136,7 @@ func (d *Draft) write(columns []draftColumn, notes []string, bad int) (string, e
 		}
 	}
 	for _, note := range notes {
-		line("        # %s", strings.ReplaceAll(strings.Trim(strconv.Quote(note), `"`), `\"`, `"`))
+		line("        # %s", strings.Map(printable, note))
 	}
 	line("\n    # With no steps, every column is loaded. To rename, clean or leave out columns, start from these:")
 	line("    # steps:\n    #   - map:")
@@ -158,6 +159,13 @@ func (d *Draft) write(columns []draftColumn, notes []string, bad int) (string, e
 		line("      # max_rejects: 10   # set bad rows aside instead of failing")
 	}
 	return out.String(), err
+}
+
+func printable(r rune) rune {
+	if unicode.IsPrint(r) {
+		return r
+	}
+	return ' '
 }
 
 // path gives the source's path as the YAML must spell it.

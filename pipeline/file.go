@@ -16,7 +16,7 @@ import (
 
 // FileSource reads files. Several, or a pattern, are an inbox: a table skips those that it has had.
 type FileSource struct {
-	// Paths are files, patterns, "-" for standard input, or URLs: https://HOST/FILE, s3://BUCKET/PATTERN.
+	// Paths names files, patterns, "-" for standard input, or URLs: https://HOST/FILE, s3://BUCKET/PATTERN.
 	Paths []string `yaml:"path" garner:"short,required"`
 	// Format names the files' format. By default each file's extension does.
 	Format             string `yaml:"format"`

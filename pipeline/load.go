@@ -52,6 +52,9 @@ func (r *Registry) Load(ctx context.Context, db *warehouse.Warehouse, load Load)
 	if err != nil {
 		return nil, err
 	}
+	if result.Load == nil { // there was nothing to load
+		result.Load = &warehouse.Result{}
+	}
 	result.Load.Notes = result.Notes
 	return result.Load, nil
 }

@@ -98,7 +98,7 @@ func loadTable(ctx context.Context, run *Run, in *Input) (*Result, error) {
 	}
 	options := run.loadOptions()
 	if len(in.Sources) == 0 && !options.Snapshot {
-		return &Result{Target: options.Table, Load: &warehouse.Result{}, Notes: []string{"there was nothing to load"}}, nil
+		return &Result{Target: options.Table, Notes: []string{"there was nothing to load"}}, nil
 	}
 	options.Inbox, options.Reload = options.Inbox || in.Inbox, run.Restart
 	options.DryRun, options.SkipRepeat = options.DryRun || run.DryRun, in.SkipRepeat

@@ -21,7 +21,7 @@ var (
 func (p *plan) fit(b *record.Batch, row []record.Value, line int64) *record.Error {
 	out := b.AddRow(line)
 	for i, at := range p.fields {
-		v, c := row[at], &p.columns[i]
+		v, c := &row[at], &p.columns[i]
 		if v.IsNull() {
 			if slices.Contains(p.key, c.Name) {
 				return &record.Error{Line: line, Column: c.Name, Reason: "the key is empty"}
@@ -29,15 +29,19 @@ func (p *plan) fit(b *record.Batch, row []record.Value, line int64) *record.Erro
 			continue
 		}
 		if v.Kind != c.Kind || c.Scale >= 0 || c.Single {
-			var ok bool
-			if v, ok = p.convert(v, c); !ok {
+			converted, ok := p.convert(*v, c)
+			if !ok {
 				return &record.Error{
 					Line: line, Column: c.Name, Reason: fmt.Sprintf("the type %s would change %q", c.Declared, record.Shorten(row[at].String())),
 					Hint: "widen the table's column, or convert the value in a step",
 				}
 			}
+			out[i] = b.Keep(converted.Kind, converted.Data)
+			continue
 		}
-		out[i] = b.Keep(v.Kind, v.Data)
+		start := len(b.Buffer)
+		b.Buffer = append(b.Buffer, v.Data...)
+		out[i].Kind, out[i].Data = v.Kind, b.Buffer[start:]
 	}
 	return nil
 }

@@ -32,7 +32,7 @@ func (d *Decoder) expand(n *yaml.Node) (text string, ok bool) {
 		ok = false
 		d.Mistakes = append(d.Mistakes, Mistake{
 			Line: n.Line, Unset: true,
-			Message: fmt.Sprintf("the variable %[1]s is not set; set it, or give a default as in ${%[1]s:-value}", name),
+			Message: fmt.Sprintf("the variable %[1]s is not set, or is empty; set it, or give a default as in ${%[1]s:-value}", name),
 		})
 		return ""
 	})

@@ -128,7 +128,7 @@ func (s *SQLSink) write(ctx context.Context, run *pipeline.Run, in *pipeline.Inp
 		_ = origin.Close() // it only read
 	}
 	feed := sqldb.Feed{
-		Sources: in.Sources, Typing: s.Typing(), Inbox: in.Inbox, Cursor: in.Cursor,
+		Sources: in.Sources, Typing: s.Typing(), Inbox: in.Inbox,
 		Screen: func(batches iter.Seq2[*record.Batch, error]) iter.Seq2[*record.Batch, error] {
 			return s.SetAside(ctx, run, result, batches)
 		},
@@ -137,6 +137,9 @@ func (s *SQLSink) write(ctx context.Context, run *pipeline.Run, in *pipeline.Inp
 	}
 	if len(run.Steps) == 0 && len(s.Types) == 0 && len(s.Nulls) == 0 {
 		feed.Origin = origin
+	}
+	if !run.NeedsWhole() {
+		feed.Cursor = in.Cursor
 	}
 	// Rejects are listed at the end, so a run that may have some reads all of its input.
 	if s.MaxRejects == 0 && !slices.ContainsFunc(run.Steps, func(step pipeline.Step) bool { return step.Whole || step.Remembers }) {

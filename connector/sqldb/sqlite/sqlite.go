@@ -49,20 +49,21 @@ func (f File) Connect(ctx context.Context, write bool) (sqldb.Conn, error) {
 		return nil, err
 	}
 	raw.SetQuotedStrings(write) // old triggers and defaults may have them
+	c := &conn{raw: raw}
 	if write {
-		err = setUpWriter(ctx, raw, missing)
+		err = c.setUpWriter(ctx, missing)
 	} else {
 		err = raw.Exec(ctx, "BEGIN")
 	}
 	if err != nil {
 		return nil, errors.Join(err, raw.Close())
 	}
-	return &conn{raw: raw}, nil
+	return c, nil
 }
 
 // setUpWriter makes commits cheap. A power cut may then undo the latest, but rows and position go together.
-func setUpWriter(ctx context.Context, raw *sqlitelib.Conn, fresh bool) error {
-	ask := "PRAGMA journal_mode"
+func (c *conn) setUpWriter(ctx context.Context, fresh bool) error {
+	raw, ask := c.raw, "PRAGMA journal_mode"
 	if fresh {
 		ask += " = WAL"
 	}
@@ -70,15 +71,19 @@ func setUpWriter(ctx context.Context, raw *sqlitelib.Conn, fresh bool) error {
 	switch {
 	case errors.Is(err, sqlitelib.ErrBusy): // another run is creating the file
 		return nil
-	case err != nil || mode != "wal":
-		return err
+	case mode == "delete": // this connection keeps its journal file from one commit to the next
+		c.persists = true
+		return raw.Exec(ctx, "PRAGMA journal_mode = PERSIST")
+	case mode == "wal":
+		return raw.ExecAll(ctx, "PRAGMA synchronous = NORMAL", "PRAGMA wal_autocheckpoint = 8192")
 	}
-	return raw.ExecAll(ctx, "PRAGMA synchronous = NORMAL", "PRAGMA wal_autocheckpoint = 8192")
+	return err
 }
 
 type conn struct {
 	raw        *sqlitelib.Conn
 	statements []*sqlitelib.Stmt
+	persists   bool
 }
 
 func (c *conn) Query(ctx context.Context, sql string, args ...record.Value) (rows record.Reader, err error) {
@@ -170,6 +175,11 @@ func (c *conn) Prepare(ctx context.Context, table string, columns []sqldb.Column
 func (c *conn) Close() error {
 	for _, stmt := range c.statements {
 		stmt.Close()
+	}
+	if c.persists { // a journal that stays is harmless
+		c.raw.SetWaiting(false)
+		_ = c.raw.Exec(context.Background(), "ROLLBACK")
+		_ = c.raw.Exec(context.Background(), "PRAGMA journal_mode = DELETE")
 	}
 	return c.raw.Close()
 }
