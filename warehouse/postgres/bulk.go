@@ -76,7 +76,12 @@ func (t *tx) createSlim(l *warehouse.Layout, name string) string {
 		}
 		columns = append(columns, definition)
 	}
-	return fmt.Sprintf("CREATE TABLE %s (%s, _seq bigint NOT NULL, _hash bigint)", t.Name(name), strings.Join(columns, ", "))
+	create := fmt.Sprintf("CREATE TABLE %s (%s, _seq bigint NOT NULL, _hash bigint)", t.Name(name), strings.Join(columns, ", "))
+	if name == l.Current {
+		// With a little room in each page, an update stays in its page and leaves the index alone.
+		create += " WITH (fillfactor = 94)"
+	}
+	return create
 }
 
 // tables gives, by its quoted name, the connection that fills each table.
