@@ -135,7 +135,9 @@ linters:
             - {pkg: github.com/garner/garner/connector/rest$, desc: imports point down}
             - {pkg: github.com/garner/garner/connector/web$, desc: imports point down}
             - {pkg: github.com/garner/garner/connector/mail$, desc: imports point down}
-            - {pkg: github.com/garner/garner/connector/sqldb$, desc: imports point down}
+            - {pkg: github.com/garner/garner/connector/sqldb/sqlite$, desc: imports point down}
+            - {pkg: github.com/garner/garner/connector/sqldb/postgres$, desc: imports point down}
+            - {pkg: github.com/garner/garner/connector/sqldb/mysql$, desc: imports point down}
             - {pkg: github.com/garner/garner/connector/grud$, desc: imports point down}
             - {pkg: github.com/garner/garner/connector/amqp$, desc: imports point down}
             - {pkg: github.com/garner/garner/mapping, desc: imports point down}

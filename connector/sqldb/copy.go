@@ -3,6 +3,7 @@ package sqldb
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"golang.org/x/sync/errgroup"
@@ -120,6 +121,9 @@ func (c *cutter) cut(ctx context.Context, versions map[string]string) error {
 	}
 	if c.now.Rows < c.was.Rows {
 		return otherInput{c.now.Rows > 0 && c.now.First == c.was.First}
+	}
+	if c.feed.Checkpoint != nil && c.next.Len() > 0 && !c.placed {
+		return errors.New("a step has lost track of the source's rows, so no position can be stored; such a step must say that it remembers")
 	}
 	if c.now.Done, c.now.Versions = true, versions; c.feed.Cursor != nil {
 		c.now.Cursor = c.feed.Cursor()

@@ -122,15 +122,16 @@ func (in *Input) planKeyset(ctx context.Context, key []string) error {
 	if len(key) == 0 {
 		return nil
 	}
-	// A float does not always come back as it is stored, and an enum sorts in one way and compares in another.
-	if !slices.ContainsFunc(primaryKey(in.columns), func(c Column) bool { return c.Kind == record.Float || strings.HasPrefix(c.Declared, "enum(") }) {
+	if ok, err := in.canSeek(ctx); err != nil {
+		return err
+	} else if ok {
 		for _, name := range key {
 			in.key = append(in.key, slices.Index(Names(in.columns), name))
 		}
 	}
 	if in.args = in.start.After; in.args != nil {
 		if len(in.args) != len(in.key) {
-			return fmt.Errorf("%w: the table %s has another primary key now; --restart starts over", ErrChanged, in.from.Table)
+			return fmt.Errorf("%w: the table %s can no longer be read on from its key; --restart starts over", ErrChanged, in.from.Table)
 		}
 		row, values := "("+List(key)+")", Parameters(1, len(key))
 		in.sql += " WHERE " + row + " > " + values
@@ -145,6 +146,23 @@ func (in *Input) planKeyset(ctx context.Context, key []string) error {
 	}
 	in.sql += " ORDER BY " + List(key)
 	return nil
+}
+
+// canSeek reports whether "greater than a row's key" gives just the rows after it. A float does not always
+// come back as it is stored, an enum sorts in one way and compares in another, and SQLite lets a key hold null.
+func (in *Input) canSeek(ctx context.Context) (bool, error) {
+	for _, c := range primaryKey(in.columns) {
+		if c.Kind == record.Float || strings.HasPrefix(c.Declared, "enum(") {
+			return false, nil
+		}
+		if in.db.Dialect().Flexible {
+			row, err := firstRow(ctx, in.conn, "SELECT 1 FROM "+in.db.Dialect().Name(in.from.Table)+" WHERE "+sqlconn.Quote(c.Name)+" IS NULL LIMIT 1")
+			if err != nil || row != nil {
+				return false, err
+			}
+		}
+	}
+	return true, nil
 }
 
 // Source gives the records.
@@ -180,7 +198,7 @@ func (in *Input) HasCheckpoints() bool { return in.key != nil }
 // Checkpoint gives the cursor after the row at a line of the latest batches.
 func (in *Input) Checkpoint(line int64) (string, bool) {
 	key := in.latest.keyAt(line)
-	if key == nil || slices.ContainsFunc(key, record.Value.IsNull) {
+	if key == nil {
 		return "", false
 	}
 	return cursor{After: key, Rows: in.start.Rows + line}.String(), true

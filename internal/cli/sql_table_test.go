@@ -152,3 +152,19 @@ func TestRunsAtOnceWriteEachRowOnce(t *testing.T) {
 		equal(t, u.query("SELECT count(*), count(DISTINCT id) FROM t"), "500,500")
 	})
 }
+
+func TestACopyResumesBehindSteps(t *testing.T) {
+	for _, key := range []string{"'k'", "NULL"} {
+		u := newUser(t)
+		execute(t, u.path("a.db"), "CREATE TABLE s (k TEXT, id INTEGER, tags TEXT, PRIMARY KEY (k, id))",
+			numbers(20000)+"INSERT INTO s SELECT "+key+", i, 'a,b,c' FROM n")
+		execute(t, u.db, "CREATE TABLE t (k, id, tags)", "CREATE TRIGGER stop BEFORE INSERT ON t WHEN new.id = 19000 BEGIN SELECT raise(ABORT, 'no'); END")
+		config := u.copying("{sql: {url: a.db, table: s}}\n    steps: [filter: id < 101 or id > 12000, explode: {from: tags, split: ','}]",
+			"{sql: {url: DB, table: t, batch_size: 100}}")
+		u.fails(1, "rolled back", "run", "-c", config)
+		execute(t, u.db, "DROP TRIGGER stop")
+		u.ok("run", "-c", config)
+		u.ok("run", "-c", config)
+		equal(t, u.query("SELECT count(*), count(DISTINCT id || tags) FROM t"), "24300,24300")
+	}
+}
