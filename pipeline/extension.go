@@ -35,6 +35,9 @@ const (
 	Records  Shape = ""
 	Tables   Shape = "linked tables"
 	Messages Shape = "messages"
+	// Translations and Graph are what linked tables become.
+	Translations Shape = "tables that are split into languages"
+	Graph        Shape = "the objects that reference gives"
 )
 
 func (s Shape) String() string {
@@ -76,6 +79,8 @@ type Input struct {
 	Progress func() (done, total int64)
 	// Data holds what is not records. The file sink writes one that is an io.WriterTo.
 	Data any
+	// Origin is what the source leaves for steps that must reach the same place, such as its client.
+	Origin any
 }
 
 // Wrap replaces each source by what wrap makes of it.

@@ -107,7 +107,7 @@ func (r *Registry) IntoFile(config *FileSink) (Sink, error) {
 	if err := r.Stores.CheckWrite(config.File.Path); err != nil {
 		return Sink{}, At(usagef("%v", err), "file")
 	}
-	sink := Sink{Write: config.write, Takes: []Shape{Records, Tables}, Cells: config.Cells(), stdout: Output{Path: config.File.Path}.IsStream()}
+	sink := Sink{Write: config.write, Takes: []Shape{Records, Tables, Translations, Graph}, Cells: config.Cells(), stdout: Output{Path: config.File.Path}.IsStream()}
 	return sink, At(r.checkFormat(config.File.Format), "file")
 }
 
@@ -126,10 +126,10 @@ func (s *FileSink) write(ctx context.Context, run *Run, in *Input) (*Result, err
 	}
 	result := &Result{Target: s.File.Path}
 	if document, ok := in.Data.(io.WriterTo); ok {
-		return result, to.fill(ctx, run.Registry.Stores, func(w io.Writer) error {
-			_, err := document.WriteTo(w)
-			return err
-		})
+		if counted, ok := document.(interface{ Len() int }); ok {
+			result.Written = int64(counted.Len())
+		}
+		return result, s.writeDocument(ctx, run, to, document)
 	}
 	typed, err := record.Type(ctx, s.Typing(), in.Sources...)
 	if err != nil {
@@ -144,4 +144,28 @@ func (s *FileSink) write(ctx context.Context, run *Run, in *Input) (*Result, err
 	}
 	result.Written, result.Notes = written.Rows, slices.Concat(typed.Notes, written.Notes, result.Notes)
 	return result, nil
+}
+
+// writeDocument writes data that is JSON and not records.
+func (s *FileSink) writeDocument(ctx context.Context, run *Run, to Output, document io.WriterTo) error {
+	if named, err := run.Registry.Formats.For(s.File.Path, s.File.Format); err == nil && named.Name != "json" {
+		return usagef("linked tables are written only as json, not as %s: name a .json file, or load them with prefix and export a table", named.Name)
+	}
+	return to.fill(ctx, run.Registry.Stores, func(w io.Writer) error {
+		_, err := document.WriteTo(abortable{ctx, w})
+		return err
+	})
+}
+
+// abortable stops a long write when its context ends.
+type abortable struct {
+	ctx context.Context
+	to  io.Writer
+}
+
+func (a abortable) Write(data []byte) (int, error) {
+	if err := a.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return a.to.Write(data)
 }

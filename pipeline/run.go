@@ -82,6 +82,9 @@ func within(dir, path string) string {
 	return filepath.Join(dir, path)
 }
 
+// Hide gives text without the values of the variables in the pipeline's YAML, which may be secret.
+func (r *Run) Hide(text string) string { return hide(text, r.hidden) }
+
 // Defer has c closed when the run ends. What is committed by then stays so, so its error is only a note.
 func (r *Run) Defer(c io.Closer) {
 	r.mu.Lock()

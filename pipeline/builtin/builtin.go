@@ -45,10 +45,12 @@ func Registry() *pipeline.Registry {
 	}
 	r.Steps = MappingSteps(nil)
 	r.Sinks = map[string]pipeline.Definition[pipeline.Sink]{
-		"file":  pipeline.Define(r.IntoFile),
-		"table": pipeline.Define(pipeline.IntoTable),
-		"sql":   pipeline.Define(IntoSQL),
+		"file":   pipeline.Define(r.IntoFile),
+		"table":  pipeline.Define(pipeline.IntoTable),
+		"sql":    pipeline.Define(IntoSQL),
+		"prefix": pipeline.Define(intoPrefix),
 	}
+	addLinked(r)
 	return r
 }
 
