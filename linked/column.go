@@ -32,6 +32,8 @@ type Column struct {
 	chain *chain
 	// pruned says that within is set, here or on a member.
 	pruned bool
+	// readBack says that a per-language cell was written in one language, where null stands for a missing value.
+	readBack bool
 }
 
 func parseColumns(list Value) ([]*Column, error) {
@@ -83,6 +85,8 @@ func (c *Column) keeps(id int64) bool { return c.within == nil || c.within.find(
 // present gives a stored cell as the steps so far have left it.
 func (c *Column) present(cell Value) Value {
 	switch {
+	case c.readBack && cell.IsNull():
+		return nil
 	case c.chain == nil && !c.pruned:
 		return cell
 	case c.perLanguage:

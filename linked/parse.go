@@ -113,6 +113,9 @@ func parseTables(object Value, translated bool) (Tables, error) {
 			return nil, err
 		}
 		t.translated = translated
+		for _, c := range t.Columns {
+			c.readBack = translated && c.Definition.Get("languageType").Text() == "language"
+		}
 		p := parser{data: rows, table: t}
 		if err := p.keyedRows(); err != nil {
 			return nil, fmt.Errorf("table %s: %w", t.Name, err)
