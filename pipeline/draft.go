@@ -48,8 +48,8 @@ func (r *Registry) Draft(ctx context.Context, d Draft) (string, error) {
 		return "", usagef("name one file or pattern, which the pipeline can read again")
 	}
 	path := d.From.Paths[0]
-	files, err := file.Open(ctx, d.From.Paths, file.Options{Formats: r.Formats, Format: d.From.Format, Read: d.From.ReadOptions})
-	if errors.Is(err, file.ErrUnknownFormat) {
+	files, err := file.Open(ctx, d.From.Paths, file.Options{Formats: r.Formats, Stores: r.Stores, Format: d.From.Format, Read: d.From.ReadOptions})
+	if errors.Is(err, file.ErrUnknownFormat) || errors.Is(err, file.ErrBadURL) {
 		return "", usagef("%v", err)
 	} else if err != nil {
 		return "", err
@@ -64,7 +64,7 @@ func (r *Registry) Draft(ctx context.Context, d Draft) (string, error) {
 		return "", err
 	}
 	if len(columns) == 0 {
-		return "", fmt.Errorf("%s has no columns to make a pipeline of", path)
+		return "", fmt.Errorf("%s has no columns to make a pipeline of", files.Sources()[0].Name)
 	}
 	if d.Table == "" && file.IsPattern(path) {
 		d.Table = record.SnakeCase(filepath.Base(filepath.Dir(path)))
@@ -171,7 +171,7 @@ func printable(r rune) rune {
 // path gives the source's path as the YAML must spell it.
 func (d *Draft) path() (string, error) {
 	path := d.From.Paths[0]
-	if filepath.IsAbs(path) {
+	if filepath.IsAbs(path) || file.IsURL(path) {
 		return path, nil
 	}
 	path, err := filepath.Abs(path)

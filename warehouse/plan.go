@@ -28,7 +28,7 @@ func (l *load) settle(ctx context.Context, parts []*part, final bool) error {
 			return err
 		}
 	}
-	if err := l.planKey(p, parts); err != nil {
+	if err := l.planKey(p, parts, final); err != nil {
 		return err
 	}
 	if err := l.planNamedColumns(p, parts[0], final); err != nil {
@@ -46,7 +46,7 @@ func (l *load) settle(ctx context.Context, parts []*part, final bool) error {
 	return nil
 }
 
-func (l *load) planKey(p *plan, parts []*part) error {
+func (l *load) planKey(p *plan, parts []*part, final bool) error {
 	asked := make([]int, len(l.Key))
 	for i, name := range l.Key {
 		asked[i] = p.lookUp(name)
@@ -69,9 +69,9 @@ func (l *load) planKey(p *plan, parts []*part) error {
 	case l.exists:
 	case len(asked) > 0:
 		p.Key = asked
-	case len(p.Columns) == 0 && parts[0].firstFault != nil:
+	case len(p.Columns) == 0 && final && parts[0].firstFault != nil:
 		return record.InSource(parts[0].source.Name, parts[0].firstFault)
-	case len(p.Columns) == 0:
+	case len(p.Columns) == 0 && final: // until then, another input may bring some
 		return &record.Error{Source: parts[0].source.Name, Reason: "the input is empty, so there are no columns to make a table of"}
 	default:
 		p.Key, p.Columns = []int{len(p.Columns)}, append(p.Columns, column{Name: KeyColumn, Type: record.Int})
@@ -147,6 +147,9 @@ func (l *load) planNamedColumns(p *plan, first *part, final bool) error {
 		if p.deleteAt = p.lookUp(l.deleteColumn); p.deleteAt < 0 && !first.schema.Documents && final {
 			return first.lacks(l.deleteColumn, "for --delete-when")
 		}
+	}
+	if !final && len(first.fields) == 0 { // an input of nothing but rejects, which another may follow
+		return nil
 	}
 	return l.planTime(p, first)
 }

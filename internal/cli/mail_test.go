@@ -96,6 +96,16 @@ func TestBrokenMailIsAReject(t *testing.T) {
 	mbox := "path: " + u.file("box.mbox", "From ann@shop.example Mon Jan  1 09:00:00 2024\n"+cut) + ", read: attachments"
 	u.fails(1, "cut short", u.mailRun(mbox, "key: id")...)
 	u.ok(u.mailRun(mbox, "key: id, max_rejects: 1")...)
+
+	for _, into := range []string{"", ", type: {v: text}", ", key: id, time_column: at"} {
+		u = newUser(t)
+		u.file("1.eml", cut)
+		u.file("2.eml", report("Good", "r.csv", "id,v,at\r\n1,2,2024-01-01"))
+		u.ok(u.mailRun("path: ., read: attachments", "max_rejects: 1"+into)...)
+		u.file("3.eml", cut+"again")
+		u.ok(u.mailRun("path: ., read: attachments", "max_rejects: 1"+into)...)
+		equal(t, u.query("select id, v, (select count(*) from _garner_rejects) from got"), "1,2,2")
+	}
 }
 
 func TestFormMails(t *testing.T) {

@@ -191,6 +191,10 @@ func TestS3(t *testing.T) {
 	u.load(bucket + "/again.parquet")
 	equal(t, u.query("select * from (select id, v from again) order by id"), "1,new\n2,x")
 
+	u.ok("init", bucket+"/in/*.csv", "-c", u.path("drafted.yaml"), "--table", "drafted", "--key", "id")
+	u.ok("run", "-c", u.path("drafted.yaml"))
+	equal(t, u.query("select count(*) from drafted"), "2")
+
 	u.fails(1, "no file matches", "load", bucket+"/none/*.csv", "--table", "t")
 	u.fails(1, "does not exist", "load", bucket+"/none.csv")
 	u.fails(2, "is a folder", "load", bucket+"/in/")
