@@ -62,7 +62,8 @@ func configOf(t *table, o *LoadOptions) record.Value {
 		types[name] = kind
 	}
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %v", o.Nulls, []string{
-		o.Config, o.Duplicates, o.Missing, o.OnNewColumn, o.DateOrder, o.Decimal, o.DeleteWhen, cmp.Or(o.TimeColumn, t.TimeColumn),
+		o.Config, o.Duplicates, o.Missing, o.OnNewColumn, o.DateOrder, o.Decimal,
+		cmp.Or(o.DeleteWhen, t.DeleteWhen), cmp.Or(o.TimeColumn, t.TimeColumn),
 	}, types))
 	return record.TextValue(fmt.Sprintf("%x", sum[:16]))
 }

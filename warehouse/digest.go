@@ -61,7 +61,7 @@ func (s *scan) sign(f *feed) string {
 	columns, _ := s.plan.userColumns()
 	keeps := s.keepsAbsent(p.schema) && (p.schema.Documents || stated < len(columns))
 	return fmt.Sprintf("%x", xxh3.HashString128(fmt.Sprintf("%q %q %q %t %q %q\n%s",
-		f.splitter.Signature(), s.Config, s.Nulls, keeps, s.OnNewColumn, s.DeleteWhen,
+		f.splitter.Signature(), s.Config, s.Nulls, keeps, s.OnNewColumn, s.table.DeleteWhen,
 		s.plan.describeReadings(s.parts))).Bytes())
 }
 

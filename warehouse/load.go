@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/garner/garner/record"
 )
@@ -54,6 +55,8 @@ type load struct {
 	// exists says that the table is in the database by now, and before is its shape at the start.
 	exists bool
 	before shape
+
+	deleteColumn, deleteValue string
 
 	parts []*part
 	// plan is nil when something has been learned that may change it.
@@ -115,6 +118,8 @@ func (l *load) open(ctx context.Context, r *Run) error {
 		return err
 	}
 	l.pipeline, l.Created, l.before = l.Pipeline, !l.exists, t.clone()
+	t.DeleteWhen = cmp.Or(l.DeleteWhen, t.DeleteWhen)
+	l.deleteColumn, l.deleteValue, _ = strings.Cut(t.DeleteWhen, "=")
 	if l.At.IsZero() {
 		return nil
 	}

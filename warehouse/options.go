@@ -42,7 +42,7 @@ type LoadOptions struct {
 	// TimeColumn names a column that says when each record became true; records may then arrive in
 	// any order. It is remembered.
 	TimeColumn string `yaml:"time_column,omitempty"`
-	// DeleteWhen is COLUMN=VALUE: a record with that value says that its key was deleted.
+	// DeleteWhen is COLUMN=VALUE: a record with that value says that its key was deleted. It is remembered.
 	DeleteWhen string `yaml:"delete_when,omitempty"`
 	// CurrentName names the current table of a new table, such as current_{table}. The default is {table}.
 	CurrentName string `yaml:"current_name,omitempty"`

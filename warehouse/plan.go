@@ -144,7 +144,7 @@ func (l *load) planNamedColumns(p *plan, first *part, final bool) error {
 		if p.keyless() {
 			return usagef("--delete-when needs a key to delete; give --key")
 		}
-		if p.deleteAt = p.lookUp(l.deleteColumn); p.deleteAt < 0 && !first.schema.Documents && final {
+		if p.deleteAt = p.lookUp(l.deleteColumn); p.deleteAt < 0 && l.DeleteWhen != "" && !first.schema.Documents && final {
 			return first.lacks(l.deleteColumn, "for --delete-when")
 		}
 	}

@@ -11,8 +11,7 @@ import (
 // rules is LoadOptions, checked and parsed.
 type rules struct {
 	*LoadOptions
-	decimal, dateOrder        record.Style
-	deleteColumn, deleteValue string
+	decimal, dateOrder record.Style
 	// deleteLimit is MaxDelete, in percent if deleteShare is set.
 	deleteLimit float64
 	deleteShare bool
@@ -41,8 +40,7 @@ func (o *LoadOptions) parse() (*rules, error) {
 	_ = r.decimal.UnmarshalText([]byte(o.Decimal)) // both were checked above
 	_ = r.dateOrder.UnmarshalText([]byte(o.DateOrder))
 	if o.DeleteWhen != "" {
-		r.deleteColumn, r.deleteValue, _ = strings.Cut(o.DeleteWhen, "=")
-		if r.deleteColumn == "" || r.deleteValue == "" {
+		if column, value, _ := strings.Cut(o.DeleteWhen, "="); column == "" || value == "" {
 			return nil, usagef("--delete-when takes COLUMN=VALUE, not %q", o.DeleteWhen)
 		}
 	}

@@ -28,6 +28,8 @@ type table struct {
 	Links  []Link `json:"links,omitempty"`
 	Origin string `json:"origin,omitempty"`
 
+	DeleteWhen string `json:"delete_when,omitempty"`
+
 	LastSeq  int64 `json:"last_seq"` // rows above it are another client's, and have yet to be adopted
 	Rows     int64 `json:"rows"`
 	Versions int64 `json:"versions"`

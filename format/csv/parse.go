@@ -40,7 +40,11 @@ func (p *parser) Parse(c *record.Chunk, b *record.Batch, skip func(raw []byte) b
 			count, row[0] = 1, untyped(raw)
 		}
 		if count != width || broken >= 0 || !encoding.valid(start, start+len(raw)) {
-			b.Rejects = append(b.Rejects, p.reject(raw, line, row, count, broken))
+			reject := p.reject(raw, line, row, count, broken)
+			if count < width && start+len(raw) == len(c.Data) {
+				reject.Values = nil // short and with no line end, as when a file is cut off: nobody can tell what is missing
+			}
+			b.Rejects = append(b.Rejects, reject)
 			continue
 		}
 		b.Values, b.Lines, b.Raw = b.Values[:used+width], append(b.Lines, line), append(b.Raw, raw)

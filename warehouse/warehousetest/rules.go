@@ -102,6 +102,15 @@ var ruleScenarios = []scenario{
 		b.refuse("empty", snapshot, "id,v\n")
 		b.load("-8", options{Snapshot: true, MaxDelete: "100%"}, "id,v\n")
 	}},
+	{"a line that was cut off deletes nothing", func(b *bench) {
+		b.load("+3", snapshot, "id,v\n1,a\n3,b\n34,c\n")
+		b.load("=2 !1", options{Snapshot: true, MaxRejects: 1}, "id,v\n1,a\n3,b\n3")
+	}},
+	{"records that delete", func(b *bench) {
+		b.load("+2 =1", options{Key: byID.Key, DeleteWhen: "state=gone"}, "id,state\n1,new\n2,new\n3,gone\n")
+		b.load("-1 =2", options{}, "id,state\n1,new\n2,gone\n3,gone\n")
+		b.current("1|new")
+	}},
 	{"absent is not always null", func(b *bench) {
 		b.load("+1", byID, "id,a,b\n1,x,y\n")
 		b.load("=1", byID, "id,a\n1,x\n")
