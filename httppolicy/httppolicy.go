@@ -16,23 +16,23 @@ import (
 // of the URL that the connector was given.
 type Policy struct {
 	// Auth holds the credentials. They are sent to no other origin than that of url.
-	Auth Auth `yaml:"auth,omitempty"`
+	Auth Auth `yaml:"auth,omitempty" garner:"secret"`
 	// Headers are added to each request to the origin of url, and are kept as secret as credentials.
-	Headers map[string]string `yaml:"headers,omitempty"`
+	Headers map[string]string `yaml:"headers,omitempty" garner:"secret"`
 	// Timeout is the longest that one attempt may take, body included, such as 2m. By default an
 	// attempt fails when 25 seconds pass without another 64 KiB.
-	Timeout time.Duration `yaml:"timeout,omitempty"`
+	Timeout time.Duration `yaml:"timeout,omitempty" garner:"tuning"`
 	// Retries is how often a request is repeated after a passing failure. The default is 5.
-	Retries *int `yaml:"retries,omitempty"`
+	Retries *int `yaml:"retries,omitempty" garner:"tuning"`
 	// RetryFor is how long a request is retried, and so the longest Retry-After that is waited for. The default is 55s.
-	RetryFor time.Duration `yaml:"retry_for,omitempty"`
+	RetryFor time.Duration `yaml:"retry_for,omitempty" garner:"tuning"`
 	// RateLimit is the most requests in a second, such as 10 or 0.5. By default there is no limit.
-	RateLimit float64 `yaml:"rate_limit,omitempty"`
-	// Concurrency is the most requests under way at once. The default is 12.
-	Concurrency int `yaml:"concurrency,omitempty"`
+	RateLimit float64 `yaml:"rate_limit,omitempty" garner:"tuning"`
+	// Concurrency is the most requests under way at once. The default is 16.
+	Concurrency int `yaml:"concurrency,omitempty" garner:"tuning"`
 	// MaxSize is the largest reply after decompression, such as 50MB. The default is 8GiB, or 256MiB for
 	// a reply that is held in memory, as a web page is.
-	MaxSize Size `yaml:"max_size,omitempty"`
+	MaxSize Size `yaml:"max_size,omitempty" garner:"tuning"`
 
 	// Transport, if not nil, makes the connections. The default uses the proxy that the environment names.
 	Transport http.RoundTripper `yaml:"-"`

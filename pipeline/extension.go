@@ -75,6 +75,8 @@ type Input struct {
 	// Checkpoint, if not nil, gives the cursor from which the source goes on after the record at a line
 	// of its latest batches, for a sink that commits as it goes. It is called on the reading goroutine.
 	Checkpoint func(line int64) (cursor string, ok bool)
+	// Supersedes, if not nil, is [warehouse.LoadOptions.Supersedes].
+	Supersedes func(later, earlier int64) bool
 	// Progress, if not nil, says how many bytes have been read. Any goroutine may call it.
 	Progress func() (done, total int64)
 	// Data holds what is not records. The file sink writes one that is an io.WriterTo.

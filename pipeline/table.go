@@ -110,6 +110,9 @@ func loadTable(ctx context.Context, run *Run, in *Input) (*Result, error) {
 	if in.Cursor != nil {
 		options.Cursor = in.Cursor
 	}
+	if in.Supersedes != nil {
+		options.Supersedes = in.Supersedes
+	}
 	if run.OnChange != nil {
 		options.OnChange = run.OnChange
 	}

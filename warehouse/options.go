@@ -74,6 +74,9 @@ type LoadOptions struct {
 	Declared bool `yaml:"-"`
 	// MayBeEmpty lets a snapshot have no rows, where the source vouches for that. MaxDelete still holds.
 	MayBeEmpty bool `yaml:"-"`
+	// Supersedes, if not nil, reports whether the record at a later line replaces one with the same key
+	// at an earlier line, as one on a later page of a reply does. It stands in for Duplicates.
+	Supersedes func(later, earlier int64) bool `yaml:"-"`
 	// DryRun does all of the load but the commit.
 	DryRun bool `yaml:"-"`
 	// OnChange, if not nil, is called before the commit with each change that the load made.

@@ -186,6 +186,9 @@ func (s *scan) chooseRival(rivals []ref, reader *rowReader) (ref, error) {
 			chosen = r
 		case s.Duplicates == "first":
 			s.tally.superseded++
+		case s.Supersedes != nil && s.Supersedes(s.index.line(r), s.index.line(chosen)):
+			s.tally.superseded++
+			chosen = r
 		default:
 			if err := s.rejectRival(r, chosen, reader); err != nil {
 				return chosen, err

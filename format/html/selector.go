@@ -133,3 +133,17 @@ func (f *Field) texts(e Element, all, links bool) (texts []string) {
 	}
 	return texts
 }
+
+// Outermost drops each element that lies within an earlier one.
+func Outermost(elements []Element) (outer []Element) {
+next:
+	for _, e := range elements {
+		for ancestor := range e.node.Ancestors() {
+			if len(outer) > 0 && ancestor == outer[len(outer)-1].node {
+				continue next
+			}
+		}
+		outer = append(outer, e)
+	}
+	return outer
+}

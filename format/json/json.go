@@ -35,6 +35,19 @@ var Lines = format.Format{
 	},
 }
 
+// Wrapping is what [Unwrap] found around the records.
+type Wrapping = jsonread.Wrapping
+
+// Unwrap reads JSON as [Format] does, and calls each with every record, checked but not parsed, and
+// valid during the call. Its path may also pick from a list, as $.results[0].items does.
+func Unwrap(r io.Reader, options format.ReadOptions, each func(raw []byte) error) (*Wrapping, error) {
+	decoded, err := text.Decode(r, options.Encoding)
+	if err != nil {
+		return nil, err
+	}
+	return jsonread.Unwrap(decoded, options, each)
+}
+
 func decoding(open func(io.Reader, format.ReadOptions) (record.Splitter, error)) func(io.Reader, format.ReadOptions) (record.Reader, error) {
 	return func(r io.Reader, options format.ReadOptions) (record.Reader, error) {
 		decoded, err := text.Decode(r, options.Encoding)

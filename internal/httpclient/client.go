@@ -25,7 +25,7 @@ import (
 const UserAgent = "garner"
 
 const (
-	defaultConcurrency = 12
+	defaultConcurrency = 16
 	maxRedirects       = 10
 	maxStreamed        = 8 << 30
 	maxInMemory        = 256 << 20
@@ -221,7 +221,7 @@ func (c *Client) attempt(ctx context.Context, h *hop, token string) error {
 		return c.refusal(h, resp, body)
 	}
 	if resp.ContentLength > h.limit && h.Method != http.MethodHead {
-		return c.failure(ctx, h, watch, errTooLarge)
+		body.left = -1 // the first read fails; a caller may want no more than the headers
 	}
 	err = h.read(&Response{Status: resp.StatusCode, Header: resp.Header, URL: h.target, Size: resp.ContentLength, Body: body})
 	if body.err != nil {

@@ -86,3 +86,13 @@ func lasting(err error) bool {
 }
 
 func isBlank(r rune) bool { return unicode.IsSpace(r) || !unicode.IsPrint(r) }
+
+// Wrong words a mistake in a connector's settings. Its Keys method leads to the line of garner.yaml.
+func Wrong(key, format string, args ...any) error { return &mistake{fmt.Errorf(format, args...), key} }
+
+type mistake struct {
+	error
+	key string
+}
+
+func (m *mistake) Keys() []string { return []string{m.key} }

@@ -50,7 +50,7 @@ func (c *Client) attemptWithToken(ctx context.Context, h *hop) error {
 	for refused := ""; ; {
 		token, err := c.tokens.get(ctx, refused, &c.secrets)
 		if err != nil {
-			return fmt.Errorf("getting an OAuth2 token: %w", err)
+			return fmt.Errorf("getting an OAuth2 token: %w", &tokenError{err})
 		}
 		err = c.attempt(ctx, h, token)
 		if refused != "" || StatusOf(err) != http.StatusUnauthorized {
@@ -128,3 +128,8 @@ func (t *tokens) ask(ctx context.Context) ([]byte, error) {
 func (t *tokens) basic() string {
 	return basic(url.QueryEscape(t.grant.ClientID), url.QueryEscape(t.grant.ClientSecret))
 }
+
+// tokenError hides the issuer's status, which a caller would take for that of its own request.
+type tokenError struct{ error }
+
+func (e *tokenError) Is(target error) bool { return errors.Is(e.error, target) }

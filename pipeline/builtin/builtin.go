@@ -42,6 +42,8 @@ func Registry() *pipeline.Registry {
 		"mail":  pipeline.Define(FromMail(r)),
 		"table": pipeline.Define(pipeline.FromTable),
 		"sql":   pipeline.Define(FromSQL),
+		"rest":  pipeline.Define(FromREST),
+		"web":   pipeline.Define(FromWeb),
 	}
 	r.Steps = MappingSteps(nil)
 	r.Sinks = map[string]pipeline.Definition[pipeline.Sink]{

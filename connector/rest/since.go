@@ -1,0 +1,206 @@
+package rest
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"math/big"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/garner/garner/format"
+	scan "github.com/garner/garner/internal/jsonscan"
+	"github.com/garner/garner/record"
+)
+
+// mark is a value of the since field.
+type mark struct {
+	text string // as the server spelled it
+	bare bool   // it was a JSON number
+
+	kind record.Kind // what it is compared as: Int, Decimal, Instant or Text
+	n    int64
+	time time.Time
+}
+
+var timeLayouts = []string{
+	time.RFC3339, "2006-01-02T15:04:05", "2006-01-02 15:04:05Z07:00", "2006-01-02T15:04:05Z0700", "2006-01-02 15:04:05",
+}
+
+func newMark(text string, bare bool) mark {
+	m := mark{text: text, bare: bare, kind: record.Text}
+	if end, fault := scan.Number([]byte(text), 0); fault == scan.OK && end == len(text) {
+		var err error
+		if m.n, err = strconv.ParseInt(text, 10, 64); err == nil {
+			m.kind = record.Int
+		} else if m.number() != nil {
+			m.kind = record.Decimal
+		}
+	} else if t, ok := parseTime(text); ok {
+		m.kind, m.time = record.Instant, t
+	}
+	return m
+}
+
+// parseTime keeps nanoseconds in the usual spellings, and leaves the others to the type inference.
+func parseTime(text string) (time.Time, bool) {
+	for _, layout := range timeLayouts {
+		if t, err := time.Parse(layout, text); err == nil {
+			return t, true
+		}
+	}
+	reading := record.Reading{Type: record.Instant, Asked: true}
+	canonical, _ := reading.Convert(record.TextValue(text), new(record.Batch))
+	t, err := time.Parse(time.RFC3339, canonical.String())
+	return t, err == nil
+}
+
+func (m *mark) number() *big.Float {
+	n, _, _ := big.ParseFloat(m.text, 10, 512, big.ToNearestEven)
+	return n
+}
+
+func (m *mark) isNumber() bool { return m.kind == record.Int || m.kind == record.Decimal }
+
+// compare falls back on the spelling. That may pick a value short of the newest, which only asks for more than is needed.
+func (m *mark) compare(other *mark) int {
+	switch {
+	case m.kind == record.Int && other.kind == record.Int:
+		return cmp.Compare(m.n, other.n)
+	case m.isNumber() && other.isNumber():
+		return m.number().Cmp(other.number())
+	case m.kind == record.Instant && other.kind == record.Instant:
+		return m.time.Compare(other.time)
+	case m.kind == record.Instant: // a time outranks a word such as "never"
+		return 1
+	case other.kind == record.Instant:
+		return -1
+	case m.bare != other.bare && m.bare:
+		return 1
+	case m.bare != other.bare:
+		return -1
+	}
+	return strings.Compare(m.text, other.text)
+}
+
+// newer gives the greater of two marks, of which either may be nil.
+func newer(a, b *mark) *mark {
+	if a == nil || b != nil && b.compare(a) > 0 {
+		return b
+	}
+	return a
+}
+
+// value gives the mark as a parameter.
+func (m *mark) value() any {
+	if m.bare {
+		return json.Number(m.text)
+	}
+	return m.text
+}
+
+// cursor gives the mark as JSON.
+func (m *mark) cursor() string {
+	switch {
+	case m == nil:
+		return ""
+	case m.bare:
+		return m.text
+	}
+	return string(record.AppendJSONString(nil, []byte(m.text)))
+}
+
+func parseCursor(cursor string) *mark {
+	if text := ""; json.Unmarshal([]byte(cursor), &text) == nil {
+		return new(newMark(text, false))
+	}
+	return startMark(cursor)
+}
+
+func startMark(text string) *mark {
+	if text == "" {
+		return nil
+	}
+	m := newMark(text, false)
+	m.bare = m.isNumber()
+	return &m
+}
+
+// tracker finds the greatest value of the since field in one page.
+type tracker struct {
+	field   string
+	newest  *mark
+	scratch []byte
+}
+
+func newTracker(since *Since) *tracker {
+	if since == nil {
+		return &tracker{}
+	}
+	return &tracker{field: strings.TrimPrefix(since.Field, "$.")}
+}
+
+func (t *tracker) see(text []byte, bare bool) {
+	if len(text) > 0 && (t.newest == nil || string(text) != t.newest.text) {
+		if m := newMark(string(text), bare); t.newest == nil || m.compare(t.newest) > 0 {
+			t.newest = new(m)
+		}
+	}
+}
+
+// seeJSON looks into a record whose syntax has been checked.
+func (t *tracker) seeJSON(raw []byte) error {
+	if t.field == "" {
+		return nil
+	}
+	switch value := t.find(raw, t.field); scan.At(value, 0) {
+	case 0, 'n':
+	case '"':
+		t.scratch, _, _ = scan.AppendString(t.scratch[:0], value, 1)
+		t.see(t.scratch, false)
+	case '{', '[', 't', 'f':
+		return fmt.Errorf("%q holds no time, number or text; check since.field", t.field)
+	default:
+		t.see(value, true)
+	}
+	return nil
+}
+
+// find gives the value at a path of names joined by dots, or nil.
+func (t *tracker) find(object []byte, path string) []byte {
+	if scan.At(object, 0) != '{' {
+		return nil
+	}
+	for at := scan.Space(object, 1); scan.At(object, at) == '"'; {
+		var fault scan.Fault
+		if t.scratch, at, fault = scan.AppendString(t.scratch[:0], object, at+1); fault != scan.OK {
+			return nil
+		}
+		start, _ := scan.Colon(object, at)
+		end, _ := scan.Value(object, start, format.MaxDepth)
+		if n := len(t.scratch); n <= len(path) && string(t.scratch) == path[:n] {
+			if n == len(path) {
+				return object[start:end]
+			}
+			if path[n] == '.' {
+				if value := t.find(object[start:end], path[n+1:]); value != nil {
+					return value
+				}
+			}
+		}
+		at = scan.Space(object, scan.Space(object, end)+1)
+	}
+	return nil
+}
+
+func (t *tracker) seeBatch(b *record.Batch) {
+	for column, field := range b.Schema.Fields {
+		if t.field != "" && field.Name == t.field {
+			for i := range b.Len() {
+				t.see(bytes.TrimSpace(b.Row(i)[column].Data), false)
+			}
+		}
+	}
+}
