@@ -7,30 +7,29 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
+
+	"github.com/garner/garner/internal/scratch"
 )
 
 // Spool is a copy of a source in a temporary file. It lets what is slow, or can be read only once, be
 // read again quickly, with the same batches, positions, raw records, rejects and notes.
 type Spool struct {
-	origin   Source
-	file     *os.File
-	unlinked bool
-	size     int64
-	schemas  []*Schema
-	faults   []Error
-	notes    []string
+	origin  Source
+	file    *scratch.Temp
+	size    int64
+	schemas []*Schema
+	faults  []Error
+	notes   []string
 }
 
 // NewSpool reads source to its end. It opens it once, unless a reader gives [ErrReread].
 func NewSpool(ctx context.Context, source Source) (*Spool, error) {
-	file, err := os.CreateTemp("", "garner-spool-")
+	file, err := scratch.NewTemp()
 	if err != nil {
 		return nil, err
 	}
-	// Where an open file can lose its name, not even a kill leaves the data behind.
-	s := &Spool{origin: source, file: file, unlinked: os.Remove(file.Name()) == nil}
+	s := &Spool{origin: source, file: file}
 	if err := Reread(func() error { return s.fill(ctx) }); err != nil {
 		return nil, errors.Join(InSource(source.Name, err), s.Close())
 	}
@@ -118,13 +117,7 @@ func (s *Spool) Source() Source {
 }
 
 // Close removes the copy.
-func (s *Spool) Close() error {
-	err := s.file.Close()
-	if !s.unlinked {
-		return errors.Join(err, os.Remove(s.file.Name()))
-	}
-	return err
-}
+func (s *Spool) Close() error { return s.file.Close() }
 
 type spoolReader struct {
 	ctx   context.Context

@@ -150,11 +150,10 @@ func (l *load) close(ctx context.Context) error {
 // survey reads several inputs once for their types alone, so that each is read as all of them require.
 func (l *load) survey(ctx context.Context) error {
 	for _, p := range l.parts {
-		err := record.ErrReread
-		for try := 0; try < maxTries && errors.Is(err, record.ErrReread); try++ {
+		err := record.Reread(func() error {
 			l.plan = nil
-			err = (&scan{load: l, parts: []*part{p}, surveying: true}).read(ctx)
-		}
+			return (&scan{load: l, parts: []*part{p}, surveying: true}).read(ctx)
+		})
 		if err != nil {
 			return err
 		}

@@ -1,11 +1,11 @@
 package warehouse
 
 import (
-	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"sync"
+
+	"github.com/garner/garner/internal/scratch"
 )
 
 // spoolMemory is how much a spool holds before it goes on in a temporary file.
@@ -15,7 +15,7 @@ const spoolMemory = 16 << 20
 type spool struct {
 	mutex  sync.Mutex
 	memory []byte
-	file   *os.File
+	file   *scratch.Temp
 	size   int64
 }
 
@@ -33,10 +33,7 @@ func (s *spool) add(data []byte) (at int64, err error) {
 		return at, nil
 	}
 	if s.file == nil {
-		if s.file, err = os.CreateTemp("", "garner-*"); err == nil {
-			// Where a file can be unlinked while open, not even a kill leaves users' data behind.
-			_ = os.Remove(s.file.Name())
-		}
+		s.file, err = scratch.NewTemp()
 	}
 	file := s.file
 	s.mutex.Unlock()
@@ -62,11 +59,7 @@ func (s *spool) read(at int64, size int, room *[]byte) ([]byte, error) {
 }
 
 func (s *spool) close() {
-	if s.file == nil {
-		return
-	}
-	_ = s.file.Close() // nothing in it is needed any more
-	if _, err := os.Stat(s.file.Name()); !errors.Is(err, os.ErrNotExist) {
-		_ = os.Remove(s.file.Name())
+	if s.file != nil {
+		_ = s.file.Close() // nothing in it is needed any more
 	}
 }
