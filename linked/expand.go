@@ -98,7 +98,7 @@ func (e *Expansion) write(o *output, g *Graph) {
 	s := newStencils(g)
 	limit := cmp.Or(e.options.MaxBytes, DefaultMaxBytes)
 	if depth, size := s.measure(e.options.Depth, float64(limit)/float64(len(e.graphs))); depth >= 0 {
-		o.err = fmt.Errorf("%w: at a depth of %d it has about %.0f bytes, and the limit is %d; give a smaller depth, or exclude link columns",
+		o.err = fmt.Errorf("%w: at a depth of %d it has about %.0f bytes, and the limit is %d; give a smaller depth, exclude link columns, or raise the limit (max_size)",
 			ErrTooLarge, depth, size*float64(len(e.graphs)), limit)
 		return
 	}

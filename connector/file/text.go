@@ -3,7 +3,7 @@ package file
 import (
 	"bytes"
 	"context"
-	"io"
+	"fmt"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -12,15 +12,19 @@ import (
 	"github.com/garner/garner/record"
 )
 
-// ReadText gives all of one file, or of stdin for "-", for a document that is not records.
-// It decompresses the file, and obeys a byte-order mark.
-func ReadText(ctx context.Context, path string, stdin io.Reader) ([]byte, error) {
-	in := &Input{options: Options{Formats: Formats{format.Format{Name: "text"}}, Format: "text", Stdin: stdin}}
-	defer in.Close()
-	s, err := in.newSource(ctx, path)
+// ReadText gives all of one file, named as for [Open], for a document that is not records. It
+// decompresses the file, and obeys a byte-order mark. The options' formats play no part.
+func ReadText(ctx context.Context, path string, options Options) ([]byte, error) {
+	options.Formats, options.Format = Formats{format.Format{Name: "text"}}, "text"
+	in, err := Open(ctx, []string{path}, options)
 	if err != nil {
 		return nil, err
 	}
+	defer in.Close()
+	if len(in.files) != 1 {
+		return nil, fmt.Errorf("the path matches %d files; name just one", len(in.files))
+	}
+	s := in.files[0]
 	c, err := s.openContent(ctx, &s.bytesRead)
 	if err != nil {
 		return nil, record.InSource(s.name, err)

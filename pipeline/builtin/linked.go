@@ -11,6 +11,7 @@ import (
 	"github.com/garner/garner/connector/file"
 	"github.com/garner/garner/connector/grud"
 	"github.com/garner/garner/httppolicy"
+	"github.com/garner/garner/internal/httpclient"
 	"github.com/garner/garner/job"
 	"github.com/garner/garner/linked"
 	"github.com/garner/garner/pipeline"
@@ -56,21 +57,26 @@ func reporter(run *pipeline.Run, message, unit string) func(done, total int64) {
 
 // LinkedFileSource reads linked tables that a pipeline wrote to a file, with or without languages.
 type LinkedFileSource struct {
-	// Path is the JSON file, which may be compressed, or "-" for standard input.
+	// Path is the JSON file, which may be compressed: a path, a URL, or "-" for standard input.
 	Path string `yaml:"path" garner:"short,required"`
 }
 
-// Name gives the path.
-func (s *LinkedFileSource) Name() string { return s.Path }
+// Name gives the path, without any secret of a URL.
+func (s *LinkedFileSource) Name() string {
+	if _, err := httpclient.Parse(s.Path); err == nil {
+		return httpclient.Name(s.Path)
+	}
+	return s.Path
+}
 
 func fromLinkedFile(config *LinkedFileSource) (pipeline.Source, error) {
 	return pipeline.Source{Gives: pipeline.Tables, Open: func(ctx context.Context, run *pipeline.Run) (*pipeline.Input, error) {
-		data, err := file.ReadText(ctx, run.Path(config.Path), run.Stdin)
+		data, err := file.ReadText(ctx, run.Path(config.Path), file.Options{Stdin: run.Stdin, Stores: run.Registry.Stores})
 		if err != nil {
 			return nil, err
 		}
 		document, err := linked.Parse(data)
-		return &pipeline.Input{Data: document, Origin: config}, record.InSource(config.Path, err)
+		return &pipeline.Input{Data: document, Origin: config}, record.InSource(config.Name(), err)
 	}}, nil
 }
 

@@ -101,11 +101,16 @@ func byColumn(table *linked.Table, list linked.Value) linked.Value {
 func linksOf(column *linked.Column) ([]record.Field, filler) {
 	fields := []record.Field{{Name: fromColumn, Type: record.Int}, {Name: toColumn, Type: record.Int}, {Name: positionColumn, Type: record.Int}}
 	return fields, func(b *record.Batch, row linked.Row) error {
-		position := int64(0)
+		ids := make([]int64, 0, 16)
 		for id := range row.Links(column) {
-			position++
+			ids = append(ids, id)
 			out := b.AddRow(row.ID())
-			out[0], out[1], out[2] = takeInt(b, row.ID()), takeInt(b, id), takeInt(b, position)
+			out[0], out[1], out[2] = takeInt(b, row.ID()), takeInt(b, id), takeInt(b, int64(len(ids)))
+		}
+		if slices.Sort(ids); len(slices.Compact(ids)) < len(ids) {
+			return &record.Error{
+				Unit: "row", Line: row.ID(), Reason: "it links to one row twice, which GRUD does not allow", Hint: "correct the cell, or exclude the column",
+			}
 		}
 		return nil
 	}

@@ -135,3 +135,21 @@ func TestTheBrakeStopsAllOfTheRun(t *testing.T) {
 		d.load("1 0 20", linkedload.Options{MaxDelete: "100%"}, emptied...)
 	})
 }
+
+func TestAColumnMayChangeItsKind(t *testing.T) {
+	onEach(t, func(d database) {
+		d.load("1 0 0", linkedload.Options{}, table(1, "t", `{"name":"name","kind":"integer"}`, `[7]`))
+		d.load("1 0 0", linkedload.Options{}, table(1, "t", text, `["7"]`, `["8"]`))
+		d.has("pim_t", "id:int name:text final:bool archived:bool [1 7 false false] [2 8 false false]")
+	})
+}
+
+func TestWhatCannotBeStoredIsNamed(t *testing.T) {
+	d := database{t, must(sqlite.Open(filepath.Join(t.TempDir(), "garner.db")))}
+	defer d.Close()
+	for row, want := range map[string]string{`["a",[2,1,2]]`: "table t.album, row 1: it links", `["\ud800",[]]`: `row 1, column "name"`} {
+		if _, err := d.try(linkedload.Options{}, table(1, "t", text+","+album, row)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s gave %v", row, err)
+		}
+	}
+}
