@@ -25,8 +25,11 @@ type mark struct {
 	time time.Time
 }
 
-var timeLayouts = []string{
-	time.RFC3339, "2006-01-02T15:04:05", "2006-01-02 15:04:05Z07:00", "2006-01-02T15:04:05Z0700", "2006-01-02 15:04:05",
+// secondsEnd is where the seconds of an ISO 8601 time end.
+const secondsEnd = len("2006-01-02T15:04:05")
+
+func isISOTime[T string | []byte](text T) bool {
+	return len(text) >= secondsEnd && text[4] == '-' && text[7] == '-' && text[13] == ':' && text[16] == ':'
 }
 
 func newMark(text string, bare bool) mark {
@@ -44,10 +47,14 @@ func newMark(text string, bare bool) mark {
 	return m
 }
 
-// parseTime keeps nanoseconds in the usual spellings, and leaves the others to the type inference.
+// parseTime keeps nanoseconds in the usual spelling, and leaves the others to the type inference.
 func parseTime(text string) (time.Time, bool) {
-	for _, layout := range timeLayouts {
-		if t, err := time.Parse(layout, text); err == nil {
+	if isISOTime(text) {
+		iso := text[:10] + "T" + text[11:]
+		if !strings.ContainsAny(text[secondsEnd:], "Z+-") {
+			iso += "Z"
+		}
+		if t, err := time.Parse(time.RFC3339, iso); err == nil {
 			return t, true
 		}
 	}
@@ -83,6 +90,21 @@ func (m *mark) compare(other *mark) int {
 		return -1
 	}
 	return strings.Compare(m.text, other.text)
+}
+
+// plainlyCovers reports whether the spelling alone shows that text is not newer, which spares most records the parsing.
+func (m *mark) plainlyCovers(text []byte) bool {
+	if len(text) != len(m.text) || string(text) > m.text {
+		return false
+	}
+	if m.kind != record.Instant || !isISOTime(text) || text[10] != m.text[10] {
+		return string(text) == m.text
+	}
+	zone := secondsEnd
+	for zone < len(text) && (text[zone] == '.' || text[zone]-'0' <= 9) {
+		zone++
+	}
+	return isISOTime(m.text) && string(text[zone:]) == m.text[zone:] && !strings.ContainsAny(m.text[secondsEnd:zone], "Z+- ")
 }
 
 // newer gives the greater of two marks, of which either may be nil.
@@ -143,7 +165,7 @@ func newTracker(since *Since) *tracker {
 }
 
 func (t *tracker) see(text []byte, bare bool) {
-	if len(text) > 0 && (t.newest == nil || string(text) != t.newest.text) {
+	if len(text) > 0 && (t.newest == nil || !t.newest.plainlyCovers(text)) {
 		if m := newMark(string(text), bare); t.newest == nil || m.compare(t.newest) > 0 {
 			t.newest = new(m)
 		}
@@ -174,13 +196,18 @@ func (t *tracker) find(object []byte, path string) []byte {
 		return nil
 	}
 	for at := scan.Space(object, 1); scan.At(object, at) == '"'; {
-		var fault scan.Fault
-		if t.scratch, at, fault = scan.AppendString(t.scratch[:0], object, at+1); fault != scan.OK {
-			return nil
+		after := scan.Run(object, at+1)
+		name := object[at+1 : after]
+		if after++; object[after-1] != '"' {
+			var fault scan.Fault
+			if t.scratch, after, fault = scan.AppendString(t.scratch[:0], object, at+1); fault != scan.OK {
+				return nil
+			}
+			name = t.scratch
 		}
-		start, _ := scan.Colon(object, at)
+		start, _ := scan.Colon(object, after)
 		end, _ := scan.Value(object, start, format.MaxDepth)
-		if n := len(t.scratch); n <= len(path) && string(t.scratch) == path[:n] {
+		if n := len(name); n <= len(path) && string(name) == path[:n] {
 			if n == len(path) {
 				return object[start:end]
 			}

@@ -55,7 +55,8 @@ func markedHeader(rows []row) (first, end int) {
 	}
 	for end = first + 1; end < len(rows); end++ {
 		above, next := rows[end-1], rows[end]
-		if next.isBanner() || !(next.marked && next.inHead || above.spans && (next.marked || next.inHead)) {
+		belongs := next.marked && next.inHead || above.spans && (next.marked || next.inHead)
+		if next.isBanner() || !belongs {
 			break
 		}
 	}
