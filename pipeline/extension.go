@@ -81,6 +81,8 @@ type Input struct {
 	Progress func() (done, total int64)
 	// Data holds what is not records. The file sink writes one that is an io.WriterTo.
 	Data any
+
+	files *sharedFiles // what Sources are, until a step has been applied
 	// Origin is what the source leaves for steps that must reach the same place, such as its client.
 	Origin any
 }

@@ -70,6 +70,7 @@ func (s *FileSource) open(ctx context.Context, run *Run) (*Input, error) {
 		return nil, err
 	}
 	in := &Input{Sources: files.Sources(), Inbox: isInbox(paths), Progress: files.Progress}
+	in.noteFiles(options)
 	// An inbox knows a file by its name, which must not depend on where the command was started.
 	if run.Dir != "" && !slices.ContainsFunc(s.Paths, func(path string) bool { return filepath.IsAbs(path) || path == file.Stdin }) {
 		for i, source := range in.Sources {

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/garner/garner/connector/file"
+	"github.com/garner/garner/mapreduce"
 	"github.com/garner/garner/warehouse"
 )
 
@@ -24,6 +25,8 @@ type Registry struct {
 	Stores file.Stores
 	// Dialects holds the databases by URL scheme, in lower case. The one under "" takes a plain path.
 	Dialects map[string]OpenFunc
+	// Clusters holds the kinds of map/reduce cluster by URL scheme.
+	Clusters map[string]mapreduce.Dialer
 	// Sources and Steps hold what garner.yaml can name, by key.
 	Sources map[string]Definition[Source]
 	Steps   map[string]Definition[Step]

@@ -39,6 +39,11 @@ type RunOptions struct {
 	DryRun bool `json:"dry_run"`
 	// Restart sets cursors, inboxes and positions aside, so that all is read and written again.
 	Restart bool `json:"restart"`
+	// Cluster, if not empty, is the URL of the workers that do map/reduce steps, and Storage is where they exchange data.
+	Cluster string `json:"cluster"`
+	Storage string `json:"storage"`
+	// Memory is how many bytes such a step may take here. Zero means the default.
+	Memory int64 `json:"memory"`
 
 	// Stdin and Stdout are what the path "-" stands for.
 	Stdin  io.Reader `json:"-"`
@@ -195,6 +200,7 @@ func (r *Run) flow(ctx context.Context) (*Result, error) {
 		if err := step.Apply(ctx, r, in); err != nil {
 			return nil, err
 		}
+		in.files = nil
 	}
 	return r.Into.Write(ctx, r, in)
 }

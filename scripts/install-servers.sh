@@ -2,11 +2,11 @@
 # Installs the servers that the tests start, on Debian or Ubuntu. It does nothing if they are all there.
 set -euo pipefail
 
-debian_packages=(postgresql mariadb-server dovecot-imapd)
+debian_packages=(postgresql mariadb-server dovecot-imapd redis-server)
 
 # What Debian lacks comes from conda-forge, as PROGRAM=PACKAGE. Each gets a folder of its own under
 # $servers, where internal/testserver looks. That is no home folder, as servers never run as root.
-conda_programs=(minio=minio-server)
+conda_programs=(minio=minio-server temporal=temporalio-cli)
 servers=${GARNER_TEST_SERVERS:-/var/cache/garner-test-servers}
 
 as_root=(env DEBIAN_FRONTEND=noninteractive)

@@ -5,6 +5,10 @@ import (
 	"os"
 
 	"github.com/garner/garner/internal/cli"
+	"github.com/garner/garner/mapreduce/temporal"
 )
 
-func main() { os.Exit(cli.Main()) }
+// clusters is set here, so that only this program links their large clients.
+var clusters = cli.Clusters{"temporal": temporal.Dial}
+
+func main() { os.Exit(cli.Main(clusters)) }

@@ -15,7 +15,6 @@ import (
 
 	"github.com/garner/garner/job"
 	"github.com/garner/garner/pipeline"
-	"github.com/garner/garner/pipeline/builtin"
 	"github.com/garner/garner/record"
 	"github.com/garner/garner/warehouse"
 )
@@ -33,22 +32,23 @@ type Env struct {
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 	Getenv         func(string) string
+	Clusters       Clusters
 }
 
 // Main runs the command that the process was started with, and gives its exit code.
-func Main() int {
-	job.ServeChild(childJobs())
+func Main(clusters Clusters) int {
+	job.ServeChild(childJobs(clusters))
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
 	// With SIGPIPE caught, a closed pipe is a write error, and the command can still clean up.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	return Run(ctx, Env{Args: os.Args[1:], Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Getenv: os.Getenv})
+	return Run(ctx, Env{Args: os.Args[1:], Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Getenv: os.Getenv, Clusters: clusters})
 }
 
 // Run runs one command and gives its exit code. The end of ctx counts as an interruption.
 func Run(ctx context.Context, env Env) int {
-	a := &app{env: env, registry: builtin.Registry(), stdout: &pipeWriter{w: env.Stdout}, progress: "auto"}
+	a := &app{env: env, registry: newRegistry(env.Clusters), stdout: &pipeWriter{w: env.Stdout}, progress: "auto"}
 	cmd, err := a.rootCommand().ExecuteContextC(ctx)
 	switch {
 	case err == nil:
@@ -109,7 +109,7 @@ Exit status: 0 done, 1 failed, 2 bad usage, 130 interrupted.`,
 	root.AddCommand(
 		a.loadCommand(), a.exportCommand(), a.sqlCommand(), a.tablesCommand(),
 		a.runsCommand(), a.withRetry(a.rejectsCommand()), a.historyCommand(), a.diffCommand(),
-		a.initCommand(), a.checkCommand(), a.runCommand(), a.matchCommand(),
+		a.initCommand(), a.checkCommand(), a.runCommand(), a.workerCommand(), a.matchCommand(),
 		a.undoCommand(), a.forgetCommand(), a.versionCommand(),
 	)
 	wordFlag(root, &a.progress, "progress", "auto|bar|json|none", "how to show progress on stderr")

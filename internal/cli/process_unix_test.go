@@ -35,7 +35,7 @@ func TestMain(m *testing.M) {
 			panic(err)
 		}
 	}
-	os.Exit(cli.Main())
+	os.Exit(cli.Main(nil))
 }
 
 // process gives garner as a process of its own, not yet started.

@@ -12,7 +12,6 @@ import (
 
 	"github.com/garner/garner/job"
 	"github.com/garner/garner/pipeline"
-	"github.com/garner/garner/pipeline/builtin"
 	"github.com/garner/garner/warehouse"
 )
 
@@ -90,6 +89,9 @@ The file is checked first. A pipeline that fails stops those that need it, but n
 		ValidArgsFunction: a.completePipeline,
 		RunE: func(cmd *cobra.Command, names []string) error {
 			project, chosen, err := a.choose(cmd, options.Config, names)
+			if err == nil {
+				err = a.checkCluster(cmd, &options.RunOptions)
+			}
 			if err != nil {
 				return err
 			}
@@ -99,6 +101,7 @@ The file is checked first. A pipeline that fails stops those that need it, but n
 		},
 	}
 	a.configFlag(cmd, &options.Config)
+	clusterFlags(cmd, &options.RunOptions)
 	flags := cmd.Flags()
 	flags.BoolVar(&options.DryRun, "dry-run", false, "show what would change, and change nothing")
 	flags.BoolVar(&options.Restart, "restart", false, "set cursors and positions aside: read and write everything again")
@@ -139,7 +142,9 @@ func (a *app) runAll(ctx context.Context, chosen []*pipeline.Pipeline, options r
 }
 
 func (a *app) runOne(ctx context.Context, project *pipeline.Project, p *pipeline.Pipeline, options runOptions) (*pipeline.Result, error) {
-	options.OnEvent = a.listener(false)
+	if options.OnEvent = a.listener(false); options.Cluster != "" {
+		options.OnEvent = a.withWarnings(options.OnEvent)
+	}
 	if options.isolate && p.UsesStreams() {
 		return nil, usagef(`a child process has no standard input or output: name a file in place of "-", or leave out --isolate`)
 	}
@@ -164,9 +169,9 @@ func (a *app) runOne(ctx context.Context, project *pipeline.Project, p *pipeline
 const childJob = "pipeline"
 
 // childJobs is what this program does as the child of run --isolate.
-func childJobs() map[string]job.Handler {
+func childJobs(clusters Clusters) map[string]job.Handler {
 	return map[string]job.Handler{childJob: job.Handle(func(ctx context.Context, options runOptions, onEvent func(job.Event)) (*pipeline.Result, error) {
-		project, err := builtin.Registry().ReadProject(options.Config, pipeline.ProjectOptions{DB: options.DB})
+		project, err := newRegistry(clusters).ReadProject(options.Config, pipeline.ProjectOptions{DB: options.DB})
 		if err != nil {
 			return nil, err
 		}

@@ -43,6 +43,8 @@ type program struct {
 	// name is the server's executable, which is looked for on the PATH and then in folders, a list of patterns.
 	name    string
 	folders []string
+	// byLink says that the executable is a link whose name tells its target what to be.
+	byLink bool
 	// crash is the signal that ends the server and all its children at once, with nothing saved.
 	crash syscall.Signal
 	// prepare, if not nil, fills the server's folder before the first start.
@@ -128,9 +130,12 @@ func condaFolders(name string) []string {
 }
 
 func (p *program) launch(path string, extraArgs []string) (*Server, error) {
-	path, err := filepath.EvalSymlinks(path)
+	target, err := filepath.EvalSymlinks(path)
 	if err != nil {
 		return nil, err
+	}
+	if !p.byLink {
+		path = target
 	}
 	dir, err := os.MkdirTemp("", "garner-"+p.name+"-")
 	if err != nil {

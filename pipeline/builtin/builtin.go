@@ -46,6 +46,7 @@ func Registry() *pipeline.Registry {
 		"web":   pipeline.Define(FromWeb),
 	}
 	r.Steps = MappingSteps(nil)
+	r.Steps["aggregate"], r.Steps["join"], r.Steps["sort"] = pipeline.Define(Aggregate), pipeline.Define(Join), pipeline.Define(Sort)
 	r.Sinks = map[string]pipeline.Definition[pipeline.Sink]{
 		"file":   pipeline.Define(r.IntoFile),
 		"table":  pipeline.Define(pipeline.IntoTable),

@@ -1,0 +1,92 @@
+package shuffle
+
+import (
+	"encoding/binary"
+	"math/bits"
+)
+
+// entry stands for a pair while it is sorted, with eight bytes of its key.
+type entry struct {
+	word uint64
+	ref  uint32
+}
+
+const entryBytes = 16
+
+// sort orders entries whose keys agree before depth, eight bytes at a time. It is stable.
+func (b *Buffer) sort(entries, spare []entry, depth int) {
+	for len(entries) > 1 {
+		longer := b.loadWords(entries, depth)
+		if sortWords(entries, spare); !longer {
+			return
+		}
+		if depth += 8; entries[0].word == entries[len(entries)-1].word {
+			continue
+		}
+		for start, end := 0, 1; start < len(entries); start, end = end, end+1 {
+			for end < len(entries) && entries[end].word == entries[start].word {
+				end++
+			}
+			b.sort(entries[start:end], spare, depth)
+		}
+		return
+	}
+}
+
+// loadWords reports whether any key goes on after its word.
+func (b *Buffer) loadWords(entries []entry, depth int) (longer bool) {
+	for i := range entries {
+		key, _ := b.pair(entries[i].ref)
+		if len(key) >= depth+8 {
+			entries[i].word, longer = binary.BigEndian.Uint64(key[depth:]), longer || len(key) > depth+8
+			continue
+		}
+		var padded [8]byte
+		copy(padded[:], key[min(depth, len(key)):])
+		entries[i].word = binary.BigEndian.Uint64(padded[:])
+	}
+	return longer
+}
+
+// sortWords is a radix sort that starts at the highest bit in which the words differ.
+func sortWords(entries, spare []entry) {
+	if len(entries) <= 32 {
+		for i := 1; i < len(entries); i++ {
+			e, at := entries[i], i
+			for ; at > 0 && entries[at-1].word > e.word; at-- {
+				entries[at] = entries[at-1]
+			}
+			entries[at] = e
+		}
+		return
+	}
+	var differing uint64
+	for _, e := range entries {
+		differing |= e.word ^ entries[0].word
+	}
+	if differing == 0 {
+		return
+	}
+	shift := uint(max(bits.Len64(differing)-8, 0)) & 63
+	var ends [256]int32
+	for _, e := range entries {
+		ends[byte(e.word>>shift)]++
+	}
+	var sum int32
+	for i, count := range &ends {
+		ends[i], sum = sum, sum+count
+	}
+	for _, e := range entries {
+		bucket := byte(e.word >> shift)
+		spare[ends[bucket]] = e
+		ends[bucket]++
+	}
+	copy(entries, spare)
+	var start int32
+	for _, end := range &ends {
+		if end-start > 1 && shift > 0 {
+			sortWords(entries[start:end], spare)
+		}
+		start = end
+	}
+}

@@ -1,0 +1,233 @@
+package mapreduce
+
+import (
+	"context"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/garner/garner/blob"
+	"github.com/garner/garner/mapreduce/internal/shuffle"
+)
+
+const offsetBytes = 8
+
+// run is one process's view of one run of a pipeline. In the store, its folder holds
+//
+//	run.json                  the pipeline's name and arguments, and the token
+//	TOKEN/STAGE/TASK.ATTEMPT  the output of one attempt
+//	TOKEN/STAGE.json          the receipts of the attempts that count, written once all tasks have one
+type run struct {
+	Ref
+	*plan
+	engine *Engine
+	// store is nil if the run stays in this process. Its outputs are then in files.
+	store   *blob.Store
+	scratch shuffle.Scratch
+
+	mu        sync.Mutex
+	files     map[uint64]*shuffle.File
+	committed map[int][]Receipt
+}
+
+// description is what run.json holds.
+type description struct {
+	Pipeline string          `json:"pipeline"`
+	Args     json.RawMessage `json:"args"`
+	Outline  string          `json:"outline"`
+	Token    string          `json:"token"`
+}
+
+const descriptionKey = "run.json"
+
+func (e *Engine) newRun(ref Ref, p *plan, store *blob.Store) *run {
+	return &run{
+		Ref: ref, plan: p, engine: e, store: store, scratch: shuffle.Scratch{Dir: e.settings.TempDir},
+		files: map[uint64]*shuffle.File{}, committed: map[int][]Receipt{},
+	}
+}
+
+func (r *run) outputKey(s *stage, task int, id uint64) string {
+	return fmt.Sprintf("%s/%d/%d.%016x", r.Token, s.index, task, id)
+}
+
+func (r *run) receiptsKey(s *stage) string { return fmt.Sprintf("%s/%d.json", r.Token, s.index) }
+
+func (r *run) put(ctx context.Context, s *stage, task int, id uint64, fill func(io.Writer) error) error {
+	if r.store != nil {
+		return r.store.Put(ctx, r.outputKey(s, task, id), fill)
+	}
+	file := r.scratch.Create()
+	if err := fill(file); err != nil {
+		file.Free()
+		return err
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.files[id] = file
+	return nil
+}
+
+func (r *run) commit(ctx context.Context, s *stage, receipts []Receipt) error {
+	if len(receipts) != s.tasks {
+		return Permanent(fmt.Errorf("step %s has %d tasks, but %d were done", s.label, s.tasks, len(receipts)))
+	}
+	var err error
+	if s.seal != nil {
+		err = s.seal(ctx, receipts)
+	}
+	if err == nil && r.store != nil {
+		err = putJSON(ctx, r.store, r.receiptsKey(s), receipts)
+	}
+	if err != nil {
+		return fmt.Errorf("finish step %s: %w", s.label, err)
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.committed[s.index] = receipts
+	return nil
+}
+
+// receipts gives a blob.ErrNotExist for a stage that has not been committed.
+func (r *run) receipts(ctx context.Context, s *stage) ([]Receipt, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	receipts, known := r.committed[s.index]
+	if known {
+		return receipts, nil
+	}
+	if r.store == nil {
+		return nil, blob.ErrNotExist
+	}
+	if err := getJSON(ctx, r.store, r.receiptsKey(s), &receipts); err != nil {
+		return nil, err
+	}
+	r.committed[s.index] = receipts
+	return receipts, nil
+}
+
+// fetch gives, task by task, the segments that hold a range of n's partitions. It downloads them
+// first, so that no connection waits for a slow step.
+func (r *run) fetch(ctx context.Context, scratch *shuffle.Scratch, n *node, first, last int) ([]shuffle.Segment, error) {
+	var wanted []output
+	for _, s := range r.holders[n] {
+		receipts, err := r.receipts(ctx, s)
+		if err != nil {
+			return nil, err
+		}
+		for task := range receipts {
+			if receipt := &receipts[task]; receipt.Size > 0 && receipt.First <= last && receipt.Last >= first {
+				wanted = append(wanted, output{*receipt, r, s, task})
+			}
+		}
+	}
+	parts := make([][]shuffle.Segment, len(wanted))
+	transfers, ctx := errgroup.WithContext(ctx)
+	transfers.SetLimit(r.engine.settings.Transfers)
+	for i, o := range wanted {
+		transfers.Go(func() (err error) {
+			parts[i], err = o.segments(ctx, scratch, max(first, o.First), min(last, o.Last))
+			return err
+		})
+	}
+	if err := transfers.Wait(); err != nil {
+		return nil, err
+	}
+	var segments []shuffle.Segment
+	for _, part := range parts {
+		segments = append(segments, part...)
+	}
+	return segments, nil
+}
+
+// output is the committed file of one task.
+type output struct {
+	Receipt
+	run   *run
+	stage *stage
+	task  int
+}
+
+func (o output) segments(ctx context.Context, scratch *shuffle.Scratch, first, last int) (segments []shuffle.Segment, err error) {
+	offsets := []int64{0, o.Size}
+	if o.Last > o.First {
+		offsets = make([]int64, last-first+2)
+		start := o.Size + int64(first-o.First)*offsetBytes
+		index, err := o.stretch(ctx, scratch, start, start+int64(len(offsets))*offsetBytes)
+		if err == nil {
+			err = binary.Read(io.NewSectionReader(index.File, index.Start, index.End-index.Start), binary.BigEndian, offsets)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	all, err := o.stretch(ctx, scratch, offsets[0], offsets[len(offsets)-1])
+	for i, end := range offsets[1:] {
+		if shift := all.Start - offsets[0]; end > offsets[i] {
+			segments = append(segments, shuffle.Segment{File: all.File, Start: offsets[i] + shift, End: end + shift})
+		}
+	}
+	return segments, err
+}
+
+// stretch gives some of the file's bytes on the local disk.
+func (o output) stretch(ctx context.Context, scratch *shuffle.Scratch, start, end int64) (shuffle.Segment, error) {
+	if o.run.store == nil || start == end {
+		o.run.mu.Lock()
+		defer o.run.mu.Unlock()
+		return shuffle.Segment{File: o.run.files[o.ID], Start: start, End: end}, nil
+	}
+	key := o.run.outputKey(o.stage, o.task, o.ID)
+	file, err := download(ctx, scratch, o.run.store, key, start, end-start)
+	if err == nil && file.Size() != end-start {
+		err = fmt.Errorf("%s is shorter than it was written", o.run.store.Name(key))
+	}
+	return file.Whole(), err
+}
+
+func download(ctx context.Context, scratch *shuffle.Scratch, store *blob.Store, key string, offset, length int64) (*shuffle.File, error) {
+	file := scratch.Create()
+	body, err := store.OpenRange(ctx, key, offset, length)
+	if err != nil {
+		return file, err
+	}
+	_, err = io.Copy(file, body)
+	return file, errors.Join(err, body.Close())
+}
+
+// remove deletes the run's data. The description goes first, so that what a crash leaves is never resumed.
+func (r *run) remove(ctx context.Context) error {
+	if r.store == nil {
+		return r.scratch.Close()
+	}
+	if err := r.store.Delete(ctx, descriptionKey); err != nil {
+		return errors.Join(err, r.scratch.Close())
+	}
+	files, err := r.store.List(ctx, r.Token+"/")
+	deletions, ctx := errgroup.WithContext(ctx)
+	deletions.SetLimit(r.engine.settings.Transfers)
+	for _, file := range files {
+		deletions.Go(func() error { return r.store.Delete(ctx, file.Key) })
+	}
+	return errors.Join(err, deletions.Wait(), r.scratch.Close())
+}
+
+func putJSON(ctx context.Context, store *blob.Store, key string, v any) error {
+	return store.Put(ctx, key, func(w io.Writer) error { return json.NewEncoder(w).Encode(v) })
+}
+
+func getJSON(ctx context.Context, store *blob.Store, key string, v any) error {
+	body, err := store.Open(ctx, key)
+	if err != nil {
+		return err
+	}
+	if err = json.NewDecoder(body).Decode(v); err != nil {
+		err = fmt.Errorf("%s: %w", store.Name(key), err)
+	}
+	return errors.Join(err, body.Close())
+}
