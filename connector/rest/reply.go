@@ -47,6 +47,8 @@ type page struct {
 	encoding string
 	count    int64
 	kept     []record.Value
+	writer   *pageWriter
+	since    *tracker // complete once the writer has been waited for
 }
 
 // reply is a page, with what is needed only until the next.
@@ -56,7 +58,6 @@ type reply struct {
 	headers http.Header
 	outline any    // the document around the records
 	sum     uint64 // of the records
-	newest  *mark
 	lists   []string
 }
 
@@ -64,6 +65,7 @@ type reply struct {
 func (s *series) get(ctx context.Context, req httpclient.Request, expected layout) (r *reply, err error) {
 	err = s.client.Do(ctx, req, func(resp *httpclient.Response) error {
 		r = &reply{page: page{layout: expected, kept: s.kept}, url: resp.URL, headers: resp.Header}
+		r.writer, r.since = &pageWriter{store: s.store}, newTracker(s.config.Since)
 		if resp.Status == http.StatusNoContent {
 			return nil
 		}
@@ -144,26 +146,28 @@ func (f *fetch) readOptions(p *page) format.ReadOptions {
 }
 
 func (s *series) readJSON(r *reply, body io.Reader) (err error) {
-	options, since := s.readOptions(&r.page), newTracker(s.config.Since)
+	options := s.readOptions(&r.page)
 	if r.format == "jsonl" {
 		options.Records = cmp.Or(options.Records, "$")
 	}
-	var found *json.Wrapping
-	r.extents, err = s.store.write(func(w *pageWriter) (err error) {
-		found, err = json.Unwrap(body, options, func(raw []byte) error {
-			if raw[0] == '[' {
-				return errors.New("a record must be an object with named fields, but the list holds lists; check records")
-			}
-			r.count, r.sum = r.count+1, r.sum+xxh3.Hash(raw)
-			w.buffer = appendLine(w.buffer, raw, s.keptJSON)
-			return cmp.Or(since.seeJSON(raw), w.flush(blockBytes))
-		})
-		return err
+	w := r.writer
+	if s.config.Since != nil {
+		w.inspect = r.since.seeLines
+	}
+	found, err := json.Unwrap(body, options, func(raw []byte) error {
+		if raw[0] == '[' {
+			return errors.New("a record must be an object with named fields, but the list holds lists; check records")
+		}
+		r.count, r.sum = r.count+1, r.sum+xxh3.Hash(raw)
+		*w.buffer() = appendLine(*w.buffer(), raw, s.keptJSON)
+		w.flush(blockBytes)
+		return nil
 	})
 	if err != nil {
 		return s.masked(err, r)
 	}
-	r.newest = since.newest
+	w.flush(1)
+	r.extents = w.extents
 	if r.format == "jsonl" && found.Lists+found.Singles == 0 && len(found.Outline) == 0 {
 		return nil
 	}
@@ -223,28 +227,28 @@ func appendLine(dst, raw, members []byte) []byte {
 }
 
 func (s *series) readOther(r *reply, body io.Reader) (err error) {
-	r.extents, err = s.store.write(func(w *pageWriter) error {
-		_, err := io.Copy(w, body)
+	if _, err := io.Copy(r.writer, body); err != nil {
 		return err
-	})
-	if err != nil || len(r.extents) == 0 {
+	}
+	r.writer.flush(1)
+	if r.extents, err = r.writer.extents, r.writer.wait(); err != nil || len(r.extents) == 0 {
 		return err
 	}
 	reader, err := formats[r.format].NewReader(s.store.open(r.extents), s.readOptions(&r.page))
 	if err != nil {
 		return err
 	}
-	since, sum, header := newTracker(s.config.Since), xxh3.New(), ""
+	sum, header := xxh3.New(), ""
 	for b, err := range record.Batches(reader) {
 		if err != nil {
 			return err
 		}
 		r.count += int64(b.Len() + len(b.Rejects))
-		since.seeBatch(b)
+		r.since.seeBatch(b)
 		r.survey(b, sum)
 		header = fmt.Sprint(b.Schema.Fields)
 	}
-	r.newest, r.sum = since.newest, sum.Sum64()
+	r.sum = sum.Sum64()
 	switch {
 	case r.format == "xml" && s.pager.By != "":
 		r.outline, err = s.outlineOfXML(&r.page)

@@ -32,6 +32,10 @@ func (r *Result) add(s *series) error {
 		if len(r.pages) > 0 && p.isJSON() != r.pages[0].isJSON() {
 			return s.faultf("the reply is %s, but earlier ones were %s", p.format, r.pages[0].format)
 		}
+		if err := p.writer.wait(); err != nil {
+			return s.faultf("%w", err)
+		}
+		r.newest, r.marked = newer(r.newest, p.since.newest), r.marked || p.since.newest != nil
 		r.records += p.count
 		r.pages, r.pageEnds = append(r.pages, p), append(r.pageEnds, r.records)
 	}
@@ -41,7 +45,6 @@ func (r *Result) add(s *series) error {
 	if s.layout.isJSON() && s.config.Records == "" && s.layout.records != "$" && s.layout.records != "" {
 		s.notes = append(s.notes, fmt.Sprintf("records read from %q", s.layout.records))
 	}
-	r.newest, r.marked = newer(r.newest, s.newest), r.marked || s.newest != nil
 	r.lists, r.notes = union(r.lists, s.lists), union(r.notes, s.notes)
 	return nil
 }

@@ -33,7 +33,6 @@ type series struct {
 	records int64
 	empties int
 	sums    map[uint64]int64 // the number of each page, by the sum of its records
-	newest  *mark
 	lists   []string
 	notes   []string
 	missing bool
@@ -122,7 +121,7 @@ func (s *series) judge(r *reply) (verdict, error) {
 }
 
 func (s *series) take(r *reply) {
-	s.taken, s.records, s.layout, s.newest = s.taken+1, s.records+r.count, r.layout, newer(s.newest, r.newest)
+	s.taken, s.records, s.layout = s.taken+1, s.records+r.count, r.layout
 	if s.empties++; r.count > 0 {
 		s.empties, s.sums[r.sum], s.pages = 0, s.taken, append(s.pages, r.page)
 		s.lists = union(s.lists, r.lists)

@@ -172,11 +172,17 @@ func (t *tracker) see(text []byte, bare bool) {
 	}
 }
 
-// seeJSON looks into a record whose syntax has been checked.
-func (t *tracker) seeJSON(raw []byte) error {
-	if t.field == "" {
-		return nil
+// seeLines looks into records, one on each line, whose syntax has been checked.
+func (t *tracker) seeLines(block []byte) error {
+	for line := range bytes.Lines(block) {
+		if err := t.seeJSON(line); err != nil {
+			return err
+		}
 	}
+	return nil
+}
+
+func (t *tracker) seeJSON(raw []byte) error {
 	switch value := t.find(raw, t.field); scan.At(value, 0) {
 	case 0, 'n':
 	case '"':

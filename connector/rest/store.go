@@ -9,7 +9,10 @@ import (
 	"sync/atomic"
 )
 
-const blockBytes = 256 << 10
+const (
+	blockBytes     = 512 << 10
+	blocksInFlight = 16
+)
 
 // store is a temporary file to which many pages are written at once, a block at a time. A page is
 // the list of its blocks, so that pages need no copying to be put in order or to be discarded.
@@ -17,6 +20,8 @@ type store struct {
 	file     *os.File
 	unlinked bool
 	end      atomic.Int64
+	closing  sync.Once
+	slots    chan struct{} // one for each block that is being written
 }
 
 type extent struct{ offset, size int64 }
@@ -27,10 +32,15 @@ func newStore() (*store, error) {
 		return nil, err
 	}
 	// Where an open file can lose its name, not even a kill leaves the data behind.
-	return &store{file: file, unlinked: os.Remove(file.Name()) == nil}, nil
+	return &store{file: file, unlinked: os.Remove(file.Name()) == nil, slots: make(chan struct{}, blocksInFlight)}, nil
 }
 
 func (s *store) close() error {
+	s.closing.Do(func() {
+		for range blocksInFlight {
+			s.slots <- struct{}{}
+		}
+	})
 	err := s.file.Close()
 	if !s.unlinked {
 		return errors.Join(err, os.Remove(s.file.Name()))
@@ -40,42 +50,62 @@ func (s *store) close() error {
 
 var blocks = sync.Pool{New: func() any { return new([]byte) }}
 
-// pageWriter gathers the bytes of one page in buffer.
+// pageWriter stores the bytes of one page. Blocks are written in the background, so that the next
+// page can be asked for meanwhile.
 type pageWriter struct {
-	store   *store
-	buffer  []byte
+	store *store
+	// inspect, if not nil, is called with each block. Calls do not overlap.
+	inspect func(block []byte) error
+	block   *[]byte
 	extents []extent
+
+	writing sync.WaitGroup
+	mu      sync.Mutex
+	err     error
 }
 
-// write gives the extents of what fill wrote.
-func (s *store) write(fill func(*pageWriter) error) ([]extent, error) {
-	block := blocks.Get().(*[]byte)
-	w := &pageWriter{store: s, buffer: (*block)[:0]}
-	err := fill(w)
-	if err == nil {
-		err = w.flush(1)
+// buffer gives the block to append to.
+func (w *pageWriter) buffer() *[]byte {
+	if w.block == nil {
+		w.block = blocks.Get().(*[]byte)
+		*w.block = (*w.block)[:0]
 	}
-	*block = w.buffer
-	blocks.Put(block)
-	return w.extents, err
+	return w.block
 }
 
 func (w *pageWriter) Write(p []byte) (int, error) {
-	w.buffer = append(w.buffer, p...)
-	return len(p), w.flush(blockBytes)
+	*w.buffer() = append(*w.buffer(), p...)
+	w.flush(blockBytes)
+	return len(p), nil
 }
 
-func (w *pageWriter) flush(atLeast int) error {
-	if len(w.buffer) < atLeast {
-		return nil
+// flush starts to write the block, if it has at least so many bytes.
+func (w *pageWriter) flush(atLeast int) {
+	if w.block == nil || len(*w.block) < atLeast {
+		return
 	}
-	size := int64(len(w.buffer))
+	block, size := w.block, int64(len(*w.block))
 	offset := w.store.end.Add(size) - size
-	if _, err := w.store.file.WriteAt(w.buffer, offset); err != nil {
-		return fmt.Errorf("keep a temporary copy: %w", err)
-	}
-	w.extents, w.buffer = appendExtents(w.extents, extent{offset, size}), w.buffer[:0]
-	return nil
+	w.extents, w.block = appendExtents(w.extents, extent{offset, size}), nil
+	w.store.slots <- struct{}{}
+	w.writing.Go(func() {
+		defer func() { <-w.store.slots }()
+		defer blocks.Put(block)
+		_, err := w.store.file.WriteAt(*block, offset)
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		if err != nil {
+			w.err = fmt.Errorf("keep a temporary copy: %w", err)
+		} else if w.inspect != nil && w.err == nil {
+			w.err = w.inspect(*block)
+		}
+	})
+}
+
+// wait returns once all that was flushed can be read.
+func (w *pageWriter) wait() error {
+	w.writing.Wait()
+	return w.err
 }
 
 func appendExtents(extents []extent, more ...extent) []extent {

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/garner/garner/format"
 	"github.com/garner/garner/format/internal/flatten"
@@ -56,9 +57,17 @@ type unwrapper struct {
 	visit func(raw []byte) error
 }
 
+// windows saves growing a window anew for each of many small documents.
+var windows = sync.Pool{New: func() any { return new([]byte) }}
+
 // Unwrap hands out the records of UTF-8 text, and gives what is left.
 func Unwrap(text io.Reader, options format.ReadOptions, each func(raw []byte) error) (*Wrapping, error) {
-	u := &unwrapper{tokens: &tokens{window.Window{From: text}}, visit: each}
+	room := windows.Get().(*[]byte)
+	u := &unwrapper{tokens: &tokens{window.Window{From: text, Data: (*room)[:0]}}, visit: each}
+	defer func() {
+		*room = u.Data
+		windows.Put(room)
+	}()
 	if u.Path = strings.TrimSpace(options.Records); u.Path == "" {
 		doc := &document{tokens: u.tokens}
 		if err := doc.locate(options); err != nil {
