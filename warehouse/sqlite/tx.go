@@ -116,7 +116,10 @@ func (t *tx) Commit(ctx context.Context) error {
 		return t.vacuum(ctx)
 	}
 	// The commit stands even if the log cannot be copied to the file now. The next writer will do it.
-	_ = t.conn.Exec(ctx, "PRAGMA wal_checkpoint(PASSIVE)")
+	// FULL takes the write lock, under which pages can be gathered; without waiting it holds nobody up for longer.
+	t.conn.SetWaiting(false)
+	defer t.conn.SetWaiting(true)
+	_ = t.conn.Exec(ctx, "PRAGMA wal_checkpoint(FULL)")
 	return nil
 }
 

@@ -23,7 +23,7 @@ import (
 //   - The window is flushed before the log is synced, so a commit reports every failure.
 //   - It is flushed before any lock changes, so no late write lands in another writer's turn, and
 //     nothing that was read outlives the lock under which it was read.
-//   - Writes to the database are never put off: SQLite does not sync after a partial checkpoint.
+//   - Writes to the database are put off only as checkpoint_unix.go says: SQLite does not sync after a partial checkpoint.
 
 // bulkVFS gives the name of the file system, as a C string.
 var bulkVFS = sync.OnceValue(func() uintptr {
@@ -54,6 +54,9 @@ type aidedFile struct {
 	// database is set for a log, and log for a database that has one.
 	database, log *aidedFile
 	fd            int
+	// writeLocked and gatherer are a database's.
+	writeLocked bool
+	gatherer    gatherer
 	// stopReading is set once a database is being read ahead.
 	stopReading func()
 }
@@ -83,6 +86,7 @@ func openFile(tls *libc.TLS, _, name, file uintptr, flags int32, outFlags uintpt
 	methods.FxClose, methods.FxSync = funcPointer(closeFile), funcPointer(syncFile)
 	if flags&lib.SQLITE_OPEN_WAL == 0 {
 		methods.FxWrite, methods.FxShmLock = funcPointer(writeDatabase), funcPointer(lockLog)
+		methods.FxFileControl = funcPointer(controlDatabase)
 	} else {
 		f.window = writeback.NewWindow(descriptor{fd, f.syncer})
 		f.database = aided(lib.Xsqlite3_database_file_object(tls, name))
@@ -116,12 +120,19 @@ func syncFile(tls *libc.TLS, file uintptr, flags int32) int32 {
 			return resultCode(err, lib.SQLITE_IOERR_WRITE)
 		}
 	}
+	if err := f.gatherer.err; err != nil {
+		f.gatherer.err = nil
+		return resultCode(err, lib.SQLITE_IOERR_WRITE)
+	}
 	code := funcAt[func(*libc.TLS, uintptr, int32) int32](f.system.FxSync)(tls, file, flags)
 	return cmp.Or(resultCode(f.syncer.Wait(), lib.SQLITE_IOERR_FSYNC), code)
 }
 
 func writeDatabase(tls *libc.TLS, file, data uintptr, size int32, offset int64) int32 {
 	f := aided(file)
+	if f.gatherer.on {
+		return resultCode(f.gather(bytesAt(data, int(size)), offset), lib.SQLITE_IOERR_WRITE)
+	}
 	f.syncer.Wrote(int(size))
 	return funcAt[writeMethod](f.system.FxWrite)(tls, file, data, size, offset)
 }
@@ -136,7 +147,11 @@ func lockLog(tls *libc.TLS, file uintptr, first, count, flags int32) int32 {
 	default:
 		_ = f.log.window.Flush() // the window keeps the error for the commit
 	}
-	return funcAt[func(*libc.TLS, uintptr, int32, int32, int32) int32](f.system.FxShmLock)(tls, file, first, count, flags)
+	code := funcAt[func(*libc.TLS, uintptr, int32, int32, int32) int32](f.system.FxShmLock)(tls, file, first, count, flags)
+	if first == writeLock {
+		f.writeLocked = code == lib.SQLITE_OK && flags&lib.SQLITE_SHM_LOCK != 0
+	}
+	return code
 }
 
 func readLog(_ *libc.TLS, file, data uintptr, size int32, offset int64) int32 {
