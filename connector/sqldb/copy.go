@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -18,10 +19,12 @@ type chunk struct {
 	unit  string // what the lines count
 }
 
-// otherInput says that the input does not start with the rows that were written.
-type otherInput struct{ sameStart bool }
-
-func (otherInput) Error() string { return ErrChanged.Error() }
+var (
+	// errOtherInput says that the input does not start with the rows that were written.
+	errOtherInput = errors.New("the input is another")
+	// errNewInput says that it has none of the sample of those either.
+	errNewInput = errors.New("the input is new")
+)
 
 // cutter cuts a feed into chunks, on a goroutine of its own so that reading and writing overlap.
 type cutter struct {
@@ -31,6 +34,12 @@ type cutter struct {
 	free, full chan *chunk
 	next       *chunk
 	hasher     hasher
+	// byName holds the positions of the fields in the order of their columns' names, and sorted a row in that order.
+	byName []int
+	sorted []record.Value
+	// sample is of the rows so far. repeats says that one was in the stored sample, and differs that they are not those written.
+	sample           sample
+	repeats, differs bool
 	// was is the stored state, and now that after the latest row.
 	was, now state
 	// placed says that now.Checkpoint follows the latest row, which had lastLine.
@@ -47,7 +56,11 @@ func (o *Output) copy(ctx context.Context, feed Feed, p *plan, versions map[stri
 		feed: feed, plan: p, size: int(cmp.Or(o.into.BatchSize, 1000)), was: o.state, now: o.state,
 		free: make(chan *chunk, inFlight), full: make(chan *chunk, inFlight), next: &chunk{},
 	}
-	c.now.Rows, c.now.Sum, c.now.Done = 0, 0, false
+	c.now.Rows, c.now.Sum, c.now.Sample, c.now.Done = 0, 0, nil, false
+	names := Names(p.columns)
+	for _, name := range slices.Sorted(slices.Values(names)) {
+		c.byName = append(c.byName, p.fields[slices.Index(names, name)])
+	}
 	for range inFlight - 1 {
 		c.free <- &chunk{}
 	}
@@ -73,7 +86,7 @@ func (o *Output) copy(ctx context.Context, feed Feed, p *plan, versions map[stri
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	if c.was.Rows > 0 {
+	if c.was.Rows > 0 && c.now.Rows > 0 {
 		o.notef("passed over %d rows that were written before; --restart starts over", c.was.Rows)
 	}
 	return nil
@@ -119,13 +132,19 @@ func (c *cutter) cut(ctx context.Context, versions map[string]string) error {
 			return err
 		}
 	}
-	if c.now.Rows < c.was.Rows {
-		return otherInput{c.now.Rows > 0 && c.now.First == c.was.First}
+	if c.differs || c.now.Rows < c.was.Rows {
+		switch {
+		case c.repeats || !c.was.Done:
+			return errOtherInput
+		case c.now.Rows == 0:
+			return nil // the position stays, for when the rows are back
+		}
+		return errNewInput
 	}
 	if c.feed.Checkpoint != nil && c.next.Len() > 0 && !c.placed {
 		return errors.New("a step has lost track of the source's rows, so no position can be stored; such a step must say that it remembers")
 	}
-	if c.now.Done, c.now.Versions = true, versions; c.feed.Cursor != nil {
+	if c.now.Done, c.now.Versions, c.now.Sample = true, versions, c.sample; c.feed.Cursor != nil {
 		c.now.Cursor = c.feed.Cursor()
 	}
 	c.next.state = c.now
@@ -172,16 +191,23 @@ func (c *cutter) place() bool {
 	return c.placed
 }
 
-// count adds a row to the position, and reports whether an earlier run has written it.
+// count adds a row to the position, and reports whether to pass it over.
 func (c *cutter) count(row []record.Value) (written bool, err error) {
-	c.now.Sum = c.hasher.row(c.now.Sum, row)
-	if c.now.Rows++; c.now.Rows == 1 {
-		c.now.First = c.now.Sum
+	c.sorted = c.sorted[:0]
+	for _, at := range c.byName {
+		c.sorted = append(c.sorted, row[at])
 	}
-	if c.now.Rows == c.was.Rows && c.now.Sum != c.was.Sum {
-		return false, otherInput{c.now.First == c.was.First}
+	hash := c.hasher.row(0, c.sorted)
+	c.now.Rows, c.now.Sum, c.sample = c.now.Rows+1, c.hasher.row(c.now.Sum^hash, nil), c.sample.with(hash)
+	if c.now.Rows > c.was.Rows && !c.differs {
+		return false, nil
 	}
-	return c.now.Rows <= c.was.Rows, nil
+	c.repeats = c.repeats || c.was.Sample.has(hash)
+	c.differs = c.differs || (c.now.Rows == c.was.Rows && c.now.Sum != c.was.Sum)
+	if c.differs && (c.repeats || !c.was.Done) {
+		return false, errOtherInput
+	}
+	return true, nil
 }
 
 func (c *cutter) send(ctx context.Context) error {

@@ -34,8 +34,8 @@ func (f From) Validate() error {
 
 // Input is a table or query as it is at one moment. One reader at a time may be open.
 type Input struct {
-	// Notes says what the user should know.
-	Notes []string
+	// Missed counts the rows that have come in below the key after which it reads, for [Feed].
+	Missed int64
 
 	from    From
 	db      Database
@@ -139,10 +139,7 @@ func (in *Input) planKeyset(ctx context.Context, key []string) error {
 		if err != nil {
 			return err
 		}
-		if added := count[0].Int() - in.start.Rows; added > 0 {
-			in.Notes = append(in.Notes, fmt.Sprintf("not copied: %d new rows of %s with a key below the stored position; "+
-				"mode: upsert, or since, takes such rows", added, in.from.Table))
-		}
+		in.Missed = max(count[0].Int()-in.start.Rows, 0)
 	}
 	in.sql += " ORDER BY " + List(key)
 	return nil

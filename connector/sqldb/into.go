@@ -51,6 +51,8 @@ type Feed struct {
 	// Checkpoint, if not nil, gives the cursor after a line. Otherwise a run resumes by reading
 	// from the start, and checking by a hash that what it passes over is what was written.
 	Checkpoint func(line int64) (string, bool)
+	// Missed counts the rows that have come in before the checkpoint since it was stored, and are not read.
+	Missed int64
 	// Screen, if not nil, sees the batches first, and deals with their rejects. Otherwise a reject is an error.
 	Screen func(iter.Seq2[*record.Batch, error]) iter.Seq2[*record.Batch, error]
 	// OnCommit, if not nil, is told how many rows have been written so far.
@@ -140,6 +142,14 @@ func (o *Output) Write(ctx context.Context, feed Feed) error {
 	if err != nil || len(feed.Sources) == 0 {
 		return err
 	}
+	if feed.Missed > 0 {
+		missed := fmt.Sprintf("%d new rows with a key below the last that was written to %s", feed.Missed, o.into.Table)
+		// A run that was cut short may finish, as the rows came after it began. An upsert then starts over.
+		if o.state.Done {
+			return fmt.Errorf("%w: the source has %s, which appending would leave out; use mode: upsert, or since", ErrChanged, missed)
+		}
+		o.notef("not copied: %s; the next run with mode: upsert takes them", missed)
+	}
 	if o.state.Checkpoint != "" {
 		o.notef("went on after the rows that were written before; --restart starts over")
 	}
@@ -158,9 +168,9 @@ func (o *Output) Write(ctx context.Context, feed Feed) error {
 		}
 	}
 	err = o.copy(ctx, feed, plan, versions)
-	if other, ok := errors.AsType[otherInput](err); ok {
-		// An input that starts like the last may be the same one, corrected.
-		if !o.into.upserts() && (!o.state.Done || other.sameStart) {
+	if other := errors.Is(err, errOtherInput); other || errors.Is(err, errNewInput) {
+		// An input that shares a row with the last may be the same one, corrected.
+		if other && !o.into.upserts() {
 			return o.changed("the input no longer starts with the rows that were written")
 		}
 		o.notef("the input is another than last time, so all of it was written")

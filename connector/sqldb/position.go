@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // Its SQL has no parameters and no quoted names, so that it is the same for every database and driver.
@@ -28,13 +29,35 @@ type state struct {
 	// Cursor is the source's, as of the last complete run, and Checkpoint where it stood at the last commit.
 	Cursor     string `json:"cursor,omitempty"`
 	Checkpoint string `json:"checkpoint,omitempty"`
-	// Rows counts those written from an input that has no checkpoints. Sum hashes them, and First the first.
-	Rows  int64  `json:"rows,omitempty"`
-	Sum   uint64 `json:"sum,omitempty"`
-	First uint64 `json:"first,omitempty"`
-	Done  bool   `json:"done,omitempty"`
+	// Rows counts those written from an input that has no checkpoints. Sum hashes them.
+	Rows int64  `json:"rows,omitempty"`
+	Sum  uint64 `json:"sum,omitempty"`
+	Done bool   `json:"done,omitempty"`
+	// Sample is of the rows of such an input, once all are written.
+	Sample sample `json:"sample,omitempty"`
 	// Versions holds, by name, those of the sources that were written in full.
 	Versions map[string]string `json:"versions,omitempty"`
+}
+
+// sample holds the smallest hashes of an input's rows, in order. Where a row stands has no bearing on
+// whether it is among them, so an input that was corrected or sorted still has some.
+type sample []uint64
+
+func (s sample) with(hash uint64) sample {
+	const size = 512
+	if len(s) == size && hash >= s[size-1] {
+		return s
+	}
+	at, found := slices.BinarySearch(s, hash)
+	if found {
+		return s
+	}
+	return slices.Insert(s[:min(len(s), size-1)], at, hash)
+}
+
+func (s sample) has(hash uint64) bool {
+	_, found := slices.BinarySearch(s, hash)
+	return found
 }
 
 // position is a job's row in the positions table. Each commit takes the next turn, and fails if another has.

@@ -115,9 +115,46 @@ func TestAChangedFileNeverReusesItsPosition(t *testing.T) {
 	u.ok("run", "-c", config)
 	u.file("s.csv", "ID,Zip\n1,01067\n2,9\n3,3\n")
 	u.fails(1, "--restart", "run", "-c", config)
+	for _, shares := range []string{"ID,Zip\n1,01069\n2,2\n3,3\n", "Zip,ID\n3,3\n2,2\n", "ID,Zip\n7,7\n8,8\n9,9\n10,10\n3,3\n"} {
+		u.file("s.csv", shares)
+		u.fails(1, "--restart", "run", "-c", config)
+	}
+	for _, same := range []string{"ID,Zip\n", "Zip,ID\n01067,1\n2,2\n3,3\n"} {
+		u.file("s.csv", same)
+		contains(t, u.ok("run", "-c", config, "--json"), `"written":0`)
+	}
 	u.file("s.csv", "ID,Zip\n4,4.50\n")
 	u.ok("run", "-c", config)
 	equal(t, u.query("SELECT id, zip FROM t"), "1,01067\n2,2\n3,3\n4,4.50")
+}
+
+func TestALargeInputWithAnotherFirstRowIsNotAppendedAgain(t *testing.T) {
+	u := newUser(t)
+	execute(t, u.path("a.db"), "CREATE TABLE s (id INTEGER)", numbers(5000)+"INSERT INTO s SELECT i FROM n")
+	config := u.copying("{sql: {url: a.db, table: s}}", "{sql: {url: DB, table: t}}")
+	u.ok("run", "-c", config)
+	execute(t, u.path("a.db"), "UPDATE s SET id = 0 WHERE id = 1")
+	u.fails(1, "could repeat rows", "run", "-c", config)
+	equal(t, u.query("SELECT count(*) FROM t"), "5000")
+}
+
+func TestAnAppendRefusesToLeaveOutNewRowsBelowItsKey(t *testing.T) {
+	u := newUser(t)
+	execute(t, u.path("a.db"), "CREATE TABLE s (id TEXT PRIMARY KEY)", "INSERT INTO s VALUES ('m')")
+	config := u.copying("{sql: {url: a.db, table: s}}", "{sql: {url: DB, table: t}}")
+	u.ok("run", "-c", config)
+	execute(t, u.path("a.db"), "INSERT INTO s VALUES ('a'), ('z')")
+	u.fails(1, "use mode: upsert", "run", "-c", config)
+	u.ok("run", "-c", u.copying("{sql: {url: a.db, table: s}}", "{sql: {url: DB, table: t, mode: upsert}}"))
+	equal(t, u.query("SELECT id FROM t ORDER BY id"), "a\nm\nz")
+}
+
+func TestBatchesOfAnySizeArriveWhole(t *testing.T) {
+	onEachDatabase(t, func(t *testing.T, u *user) {
+		execute(t, u.path("a.db"), "CREATE TABLE s (id INTEGER PRIMARY KEY, b BLOB)", numbers(2345)+"INSERT INTO s SELECT i, x'ff00c3' FROM n")
+		u.ok("run", "-c", u.copying("{sql: {url: a.db, table: s}}", "{sql: {url: DB, table: t, batch_size: 1111, mode: upsert}}"))
+		equal(t, u.query("SELECT count(DISTINCT id), max(id), min(length(b)) FROM t"), "2345,2345,3")
+	})
 }
 
 func TestUpsertSinceAndRounding(t *testing.T) {

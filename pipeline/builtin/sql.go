@@ -67,9 +67,6 @@ func (s *SQLSource) open(ctx context.Context, run *pipeline.Run) (*pipeline.Inpu
 		return nil, err
 	}
 	run.Defer(rows)
-	for _, note := range rows.Notes {
-		run.Notef("%s", note)
-	}
 	in := &pipeline.Input{Sources: []record.Source{rows.Source()}, Slow: !run.Into.Streams, Data: rows}
 	if s.Since != "" {
 		in.Cursor = rows.Cursor
@@ -137,6 +134,9 @@ func (s *SQLSink) write(ctx context.Context, run *pipeline.Run, in *pipeline.Inp
 	}
 	if len(run.Steps) == 0 && len(s.Types) == 0 && len(s.Nulls) == 0 {
 		feed.Origin = origin
+	}
+	if origin != nil {
+		feed.Missed = origin.Missed
 	}
 	if !run.NeedsWhole() {
 		feed.Cursor = in.Cursor

@@ -152,23 +152,12 @@ func (c *conn) vet(ctx context.Context, table string, key []string) error {
 }
 
 func (c *conn) Prepare(ctx context.Context, table string, columns []sqldb.Column, key []string) (func(context.Context, *record.Batch) error, error) {
-	const statementBytes = 1 << 20
 	head := "INSERT INTO " + dialect.Name(table) + " (" + sqldb.List(sqldb.Names(columns)) + ") VALUES "
 	tail := sqldb.OnDuplicateKey(columns, key)
-	var rows []byte
-	return func(ctx context.Context, b *record.Batch) error {
-		rows = rows[:0]
-		for i := range b.Len() {
-			if rows = mysqlconn.Inserts.AppendRow(rows, b.Row(i)); len(rows) < statementBytes && i < b.Len()-1 {
-				continue
-			}
-			if err := c.raw.Run(ctx, head+string(rows[:len(rows)-1])+tail); err != nil {
-				return err
-			}
-			rows = rows[:0]
-		}
-		return nil
-	}, c.vet(ctx, table, key)
+	insert := sqldb.InGroups(len(columns), func(ctx context.Context, rows int) (func(context.Context, []record.Value) error, error) {
+		return c.raw.Prepare(ctx, head+sqldb.Parameters(rows, len(columns))+tail)
+	})
+	return func(ctx context.Context, b *record.Batch) error { return insert(ctx, b.Values) }, c.vet(ctx, table, key)
 }
 
 func (c *conn) Close() error {

@@ -107,20 +107,17 @@ func (c *conn) Create(ctx context.Context, table string, columns []sqldb.Column)
 }
 
 func (c *conn) Prepare(_ context.Context, table string, columns []sqldb.Column, key []string) (func(context.Context, *record.Batch) error, error) {
-	const mostParameters = 65535
 	names, width := sqldb.Names(columns), len(columns)
 	head := "INSERT INTO " + dialect.Name(table) + " (" + sqldb.List(names) + ") OVERRIDING SYSTEM VALUE VALUES "
 	tail := sqldb.OnConflict(columns, key)
+	insert := sqldb.InGroups(width, func(ctx context.Context, rows int) (func(context.Context, []record.Value) error, error) {
+		return c.raw.Prepare(ctx, "insert_"+strconv.Itoa(rows), head+sqldb.Parameters(rows, width)+tail, rows*width)
+	})
 	return func(ctx context.Context, b *record.Batch) error {
 		if key != nil {
 			keepLast(b, names, key)
 		}
-		for values := range slices.Chunk(untyped(b.Values), mostParameters/width*width) {
-			if _, err := c.raw.Exec(ctx, head+sqldb.Parameters(len(values)/width, width)+tail, values...); err != nil {
-				return err
-			}
-		}
-		return nil
+		return insert(ctx, b.Values)
 	}, nil
 }
 

@@ -72,6 +72,43 @@ func (c *Conn) Exec(ctx context.Context, statement string, args ...record.Value)
 	return result.RowsAffected()
 }
 
+// Prepare has the server parse a statement once. The connection is not used again after Close, which frees it.
+func (c *Conn) Prepare(ctx context.Context, statement string) (func(context.Context, []record.Value) error, error) {
+	c.Spoil()
+	prepared, err := c.raw.PrepareContext(ctx, statement) //nolint:sqlclosecheck // it ends with the connection
+	if err != nil {
+		return nil, c.explain(ctx, err)
+	}
+	var args []any
+	return func(ctx context.Context, values []record.Value) error {
+		args = args[:0]
+		for _, v := range values {
+			args = append(args, parameter(v))
+		}
+		_, err := prepared.ExecContext(ctx, args...)
+		return c.explain(ctx, err)
+	}, nil
+}
+
+// parameter is [AppendLiteral] for a prepared statement.
+func parameter(v record.Value) any {
+	switch v.Kind {
+	case record.Null, record.Absent:
+		return nil
+	case record.Bool:
+		return v.Bool()
+	case record.Int:
+		return v.Int()
+	case record.Float:
+		return v.Float()
+	case record.Timestamp, record.Instant:
+		return appendDatetime(nil, v.Data)
+	case record.Bytes:
+		return v.AppendRaw([]byte{}) // nil would be null
+	}
+	return v.String()
+}
+
 // Bind puts args in place of a statement's question marks. Without args it leaves it as written.
 func Bind(statement string, args []record.Value) (string, error) {
 	if len(args) == 0 {

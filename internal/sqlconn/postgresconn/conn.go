@@ -76,6 +76,23 @@ func (c *Conn) Exec(ctx context.Context, sql string, args ...record.Value) (int6
 	return tag.RowsAffected(), c.db.explain(ctx, err)
 }
 
+// Prepare has the server parse a statement once, under a name. It reads each of its count parameters as text of the
+// type that the place calls for. The connection is not used again after Close.
+func (c *Conn) Prepare(ctx context.Context, name, sql string, count int) (func(context.Context, []record.Value) error, error) {
+	sql, _, err := bind(sql, make([]record.Value, count))
+	if err != nil {
+		return nil, err
+	}
+	c.Spoil()
+	if _, err := c.raw.Prepare(ctx, name, sql, nil); err != nil {
+		return nil, c.db.explain(ctx, err)
+	}
+	return func(ctx context.Context, args []record.Value) error {
+		_, err := c.raw.ExecPrepared(ctx, name, parameters(args), nil, nil).Close()
+		return c.db.explain(ctx, err)
+	}, nil
+}
+
 // Query runs one statement, and streams its rows as [sqlconn.NewReader] does. Without args it runs
 // as written. after, if not nil, is called when the statement has ended, with or without an error.
 func (c *Conn) Query(ctx context.Context, sql string, types []record.Kind, args []record.Value, after func() error) (record.Reader, error) {
@@ -130,13 +147,20 @@ func (c *Conn) send(ctx context.Context, sql string, args []record.Value, result
 	if err != nil {
 		return nil, err
 	}
+	return c.raw.ExecParams(ctx, sql, parameters(args), oids, nil, resultFormats), nil
+}
+
+func parameters(args []record.Value) [][]byte {
 	values := make([][]byte, len(args))
 	for i, arg := range args {
-		if !arg.IsNull() {
-			values[i] = append([]byte{}, arg.Data...) // nil would be null
+		if arg.IsNull() {
+			continue
+		}
+		if values[i] = arg.Data; arg.Data == nil {
+			values[i] = []byte{} // nil would be null
 		}
 	}
-	return c.raw.ExecParams(ctx, sql, values, oids, nil, resultFormats), nil
+	return values
 }
 
 func bind(sql string, args []record.Value) (bound string, oids []uint32, err error) {
