@@ -146,6 +146,9 @@ func (c *compiler) compile(tree ast.Node) node {
 	case *ast.BinaryNode:
 		return c.binary(t.Operator, c.compile(t.Left), c.compile(t.Right))
 	case *ast.ConditionalNode:
+		if t.Cond == t.Exp1 {
+			return elvis(c.compile(t.Cond), c.compile(t.Exp2))
+		}
 		return conditional(c.compile(t.Cond), c.compile(t.Exp1), c.compile(t.Exp2))
 	case *ast.VariableDeclaratorNode:
 		return c.let(t)
@@ -274,6 +277,16 @@ func conditional(condition, then, otherwise node) node {
 	})
 }
 
+// elvis is a ?: b, which gives b where a is empty or false.
+func elvis(value, otherwise node) node {
+	return valueNode(func(m *Machine) Value {
+		if v := value.eval(m); !v.isEmpty() && (v.kind != boolean || v.n != 0) {
+			return v
+		}
+		return otherwise.eval(m)
+	})
+}
+
 func (c *compiler) object(t *ast.MapNode) node {
 	var args []node
 	for _, pair := range t.Pairs {
@@ -290,14 +303,7 @@ func (c *compiler) callee(t *ast.CallNode) node {
 		return c.call(callee.Value, t.Arguments)
 	case *ast.MemberNode:
 		if name, ok := callee.Property.(*ast.StringNode); ok {
-			f, known := methods[name.Value]
-			if !known {
-				return c.failf("unknown method %s%s", name.Value, suggest.DidYouMean(name.Value, slices.Sorted(maps.Keys(methods))))
-			}
-			if err := f.accepts(len(t.Arguments)); err != nil {
-				return c.failf("%s %w", name.Value, err)
-			}
-			return c.apply(f, c.compileAll(append([]ast.Node{callee.Node}, t.Arguments...))...)
+			return c.method(callee.Node, name.Value, t.Arguments)
 		}
 	}
 	return c.failf("%s is not a function", t.Callee)

@@ -46,7 +46,13 @@ var cases = [][2]string{
 	{"none + 1", "null"}, {"upper(none)", "null"}, {"none > 1", "null"}, {"not (none > 1)", "null"}, {"none.a[1]", "null"},
 	{"none == nil", "true"}, {"none == null", "true"}, {`none == ""`, "true"}, {"none != 0", "true"}, {"missing ?? 4", "4"},
 	{"none > 1 or true", "true"}, {"none > 1 and false", "false"}, {"none > 1 and true", "null"}, {"none ? 1 : 2", "2"},
-	{"none in [1]", "false"}, {`none contains "a"`, "null"}, {"any(none, # > 1)", "null"}, {"none.Year()", "null"},
+	{"none in [1]", "false"}, {`none contains "a"`, "false"}, {"any(none, # > 1)", "null"}, {"none.Year()", "null"},
+
+	{`none not matches "a"`, "true"}, {`hasPrefix(none, "a")`, "false"}, {"len(none)", "0"}, {"none ?: 1", "1"}, {"word ?: 1", "two"}, {"n > 9 ?: 1", "1"},
+	{"[type(n), type(price), type(word), type(tags)]", `["int","float","string","array"]`}, {"bitand(n, 10)", "2"}, {"fromPairs(toPairs({a: n}))", `{"a":7}`},
+	{`date("2024-06-30T23:30:00Z").In(timezone("Europe/Berlin")).Format("02 15:04 -07")`, "01 01:30 +02"},
+	{`date("2024-06-30T23:30:00Z").In(timezone("Europe/Berlin")).Weekday().String()`, "Monday"}, {`date("2024-06-30").Month().String()`, "June"},
+	{`date("2024-06-30").Add(duration("90m")).UTC().Sub(date("2024-06-30")).Hours()`, "1.5"}, {`date("2024-06-30").Equal("2024-06-30")`, "true"},
 
 	{"word + n", `! "two" in word is not a number`}, {"word < 1", `! "two" in word is not a number`}, {"n and true", "! 7 in n is not true or false"},
 	{`word + " " + n`, "two 7"}, {"word + zip", "two01870"}, {"zip == 1870", "false"}, {`n == "7"`, "true"}, {`n == "07"`, "false"}, {"int(zip)", "1870"},

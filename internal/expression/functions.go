@@ -18,6 +18,8 @@ var builtins = map[string]function{
 	"log2":  onNumber(func(m *Machine, v Value) Value { return m.fromFloat(math.Log2(v.float64())) }),
 	"round": rounder(nearest), "floor": rounder(down), "ceil": rounder(up),
 	"min": extreme(-1), "max": extreme(1),
+	"bitand": onBits(func(a, b int64) int64 { return a & b }), "bitor": onBits(func(a, b int64) int64 { return a | b }),
+	"bitxor": onBits(func(a, b int64) int64 { return a ^ b }), "bitnand": onBits(func(a, b int64) int64 { return a &^ b }),
 	"mean":   {least: 1, most: many, call: mean},
 	"median": {least: 1, most: many, call: median},
 
@@ -27,29 +29,31 @@ var builtins = map[string]function{
 	"fromBase64": {least: 1, most: 1, call: fromBase64},
 	"trim":       {least: 1, most: 2, call: trim},
 	"trimPrefix": onTexts(bytes.TrimPrefix), "trimSuffix": onTexts(bytes.TrimSuffix),
-	"hasPrefix": textTest(bytes.HasPrefix, false), "hasSuffix": textTest(bytes.HasSuffix, false),
+	"hasPrefix": falseOnNull(textTest(bytes.HasPrefix, false)), "hasSuffix": falseOnNull(textTest(bytes.HasSuffix, false)),
 	"indexOf": finder(bytes.Index), "lastIndexOf": finder(bytes.LastIndex),
 	"split": splitter(bytes.SplitN), "splitAfter": splitter(bytes.SplitAfterN),
 	"replace": {least: 3, most: 4, call: replace},
 	"repeat":  {least: 2, most: 2, call: repeat},
 
-	"len":     {least: 1, most: 1, call: length},
-	"get":     {least: 2, most: 2, call: get},
-	"first":   {least: 1, most: 1, call: func(m *Machine, args []Value) Value { return m.item(&args[0], 0) }},
-	"last":    {least: 1, most: 1, call: func(m *Machine, args []Value) Value { return m.item(&args[0], -1) }},
-	"take":    {least: 2, most: 2, call: func(m *Machine, args []Value) Value { return slice(m, []Value{args[0], {}, args[1]}) }},
-	"join":    {least: 1, most: 2, call: join},
-	"concat":  {least: 1, most: many, call: concat},
-	"flatten": {least: 1, most: 1, call: func(m *Machine, args []Value) Value { return m.made(listValue(m.flatten(nil, args))) }},
-	"reverse": {least: 1, most: 1, call: reverse},
-	"uniq":    {least: 1, most: 1, call: uniq},
-	"sort":    {least: 1, most: 2, call: func(m *Machine, args []Value) Value { return m.sort(m.items(&args[0]), m.items(&args[0]), args[1:]) }},
-	"keys":    onMembers(func(name string, _ Value) Value { return textValue([]byte(name)) }),
-	"values":  onMembers(func(_ string, v Value) Value { return v }),
+	"len":       {least: 1, most: 1, call: length, takesNull: true},
+	"get":       {least: 2, most: 2, call: get},
+	"first":     {least: 1, most: 1, call: func(m *Machine, args []Value) Value { return m.item(&args[0], 0) }},
+	"last":      {least: 1, most: 1, call: func(m *Machine, args []Value) Value { return m.item(&args[0], -1) }},
+	"take":      {least: 2, most: 2, call: func(m *Machine, args []Value) Value { return slice(m, []Value{args[0], {}, args[1]}) }},
+	"join":      {least: 1, most: 2, call: join},
+	"concat":    {least: 1, most: many, call: concat},
+	"flatten":   {least: 1, most: 1, call: func(m *Machine, args []Value) Value { return m.made(listValue(m.flatten(nil, args))) }},
+	"reverse":   {least: 1, most: 1, call: reverse},
+	"uniq":      {least: 1, most: 1, call: uniq},
+	"sort":      {least: 1, most: 2, call: func(m *Machine, args []Value) Value { return m.sort(m.items(&args[0]), m.items(&args[0]), args[1:]) }},
+	"keys":      onMembers(func(name string, _ Value) Value { return textValue([]byte(name)) }),
+	"toPairs":   onMembers(func(name string, v Value) Value { return listValue([]Value{textValue([]byte(name)), v}) }),
+	"fromPairs": {least: 1, most: 1, call: fromPairs},
+	"values":    onMembers(func(_ string, v Value) Value { return v }),
 
 	"toJSON":   {least: 1, most: 1, call: toJSON},
 	"fromJSON": {least: 1, most: 1, call: parseJSON},
-	"type":     {least: 1, most: 1, takesNull: true, call: func(_ *Machine, args []Value) Value { return textValue([]byte(kindNames[args[0].kind])) }},
+	"type":     {least: 1, most: 1, takesNull: true, call: typeName},
 
 	"date":     {least: 1, most: 3}, // see compiler.date
 	"duration": {least: 1, most: 1, call: parseDuration},
@@ -67,6 +71,34 @@ func onNumber(change func(*Machine, Value) Value) function {
 		}
 		return Value{}
 	}}
+}
+
+func onBits(combine func(a, b int64) int64) function {
+	return function{least: 2, most: 2, call: func(m *Machine, args []Value) Value {
+		return intValue(combine(m.integer(args[0]), m.integer(args[1])))
+	}}
+}
+
+// typeName gives the names that expr-lang has.
+func typeName(_ *Machine, args []Value) Value {
+	names := [...]string{
+		null: "nil", boolean: "bool", number: "float", text: "string", date: "time.Time", timestamp: "time.Time", instant: "time.Time",
+		duration: "time.Duration", list: "array", object: "map",
+	}
+	if v := &args[0]; v.kind == number && !v.float {
+		if _, whole := v.whole(); whole {
+			return textValue([]byte("int"))
+		}
+	}
+	return textValue([]byte(names[args[0].kind]))
+}
+
+func fromPairs(m *Machine, args []Value) Value {
+	var members []Value
+	for _, pair := range m.items(&args[0]) {
+		members = append(members, m.item(&pair, 0), m.item(&pair, 1))
+	}
+	return makeObject(m, members)
 }
 
 func absolute(m *Machine, v Value) Value { return m.operate('*', v, intValue(int64(v.sign()))) }

@@ -43,6 +43,8 @@ func makeRange(m *Machine, args []Value) Value {
 
 func length(m *Machine, args []Value) Value {
 	switch v := &args[0]; v.kind {
+	case null:
+		return intValue(0)
 	case list:
 		return intValue(int64(len(v.more.items)))
 	case object:

@@ -68,7 +68,7 @@ func (c *compiler) binary(op string, left, right node) node {
 	case "..":
 		return c.apply(function{call: makeRange}, left, right)
 	case "contains", "startsWith", "endsWith":
-		return c.apply(textTest(textTests[op], op == "contains"), left, right)
+		return c.apply(falseOnNull(textTest(textTests[op], op == "contains")), left, right)
 	default:
 		return c.failf("unknown operator %s", op)
 	}
@@ -309,6 +309,16 @@ func textTest(holds func(text, part []byte) bool, onLists bool) function {
 	}}
 }
 
+// falseOnNull makes a test of text false for null, so that its negation keeps an empty cell.
+func falseOnNull(test function) function {
+	return function{least: 2, most: 2, takesNull: true, call: func(m *Machine, args []Value) Value {
+		if args[0].kind == null || args[1].kind == null {
+			return boolValue(false)
+		}
+		return test.call(m, args)
+	}}
+}
+
 func (c *compiler) matches(left, right node) node {
 	const stepsToCompile = 1000
 	var fixed *regexp.Regexp
@@ -318,7 +328,7 @@ func (c *compiler) matches(left, right node) node {
 			return c.failf("%w", err)
 		}
 	}
-	return c.apply(function{call: func(m *Machine, args []Value) Value {
+	return c.apply(falseOnNull(function{call: func(m *Machine, args []Value) Value {
 		pattern, subject := fixed, m.text(&args[0])
 		if pattern == nil {
 			var err error
@@ -328,5 +338,5 @@ func (c *compiler) matches(left, right node) node {
 			m.spend(stepsToCompile + len(subject)*len(pattern.String())/bytesPerStep)
 		}
 		return boolValue(m.spend(len(subject)/8) && pattern.Match(subject))
-	}}, left, right)
+	}}), left, right)
 }
