@@ -62,9 +62,9 @@ func TestRetry(t *testing.T) {
 	snapshot.Snapshot = true
 	expect(t, db.load(snapshot, broken, source("Nr,Ja\n1,ja\n3,ja\n7,ja\n")), "+0 ~0 -1 =3 !0 {3 0}")
 
-	// 3 has been written since, and 6 deleted.
-	expect(t, db.retry(snapshot, mended), "+1 ~1 -0 =0 !1 {5 0}")
-	expect(t, db.query("select id, ok from t order by id"), "id=1 ok=1\nid=2 ok=0\nid=3 ok=1\nid=7 ok=0")
+	// 3 has been written since, 6 deleted, and 7 confirmed.
+	expect(t, db.retry(snapshot, mended), "+1 ~0 -0 =0 !1 {5 0}")
+	expect(t, db.query("select id, ok from t order by id"), "id=1 ok=1\nid=2 ok=0\nid=3 ok=1\nid=7 ok=1")
 	expect(t, db.query("select source, line, raw from _garner_rejects order by line"), "source=in line=5 raw=4,hm\nsource=in line=6 raw=5,a,b")
 
 	// A record that is rejected again stays as old as it was.

@@ -64,6 +64,8 @@ type Batch struct {
 type Record struct {
 	Schema *Schema
 	Values []Value
+	// Shared says, of an origin, that a step made several rows of it.
+	Shared bool
 }
 
 // Reject is a record that cannot be used, after which reading can go on.
@@ -102,13 +104,15 @@ func (b *Batch) Row(i int) []Value {
 
 // Origin gives the record that row i was made of, as its source gave it, or zero if that is not known.
 func (b *Batch) Origin(i int) Record {
+	shared := false
 	for len(b.From) > 0 {
 		if len(b.From) != b.Len() || b.From[i] < 0 {
 			return Record{}
 		}
+		shared = shared || (i > 0 && b.From[i-1] == b.From[i]) || (i+1 < len(b.From) && b.From[i+1] == b.From[i])
 		b, i = b.Input, int(b.From[i])
 	}
-	return Record{b.Schema, b.Row(i)}
+	return Record{b.Schema, b.Row(i), shared}
 }
 
 // RawRow gives row i as it stood in the input, or as a JSON object where the format has no such thing.
@@ -118,7 +122,7 @@ func (b *Batch) RawRow(i int) []byte {
 	}
 	origin := b.Origin(i)
 	if origin.Schema == nil {
-		origin = Record{b.Schema, b.Row(i)}
+		origin = Record{Schema: b.Schema, Values: b.Row(i)}
 	}
 	raw := []byte{'{'}
 	for at, v := range origin.Values {

@@ -6,6 +6,7 @@ import (
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/hex"
+	"encoding/json"
 	"fmt"
 	"regexp"
 	"slices"
@@ -141,6 +142,7 @@ func (e *entry) eraseVersions(ctx context.Context, key []record.Value) (int64, e
 }
 
 // eraseRejects removes the rejects with this key, and those with no readable key that hold each of its values as a word.
+// Of another row that was made of such a record, only the position stays.
 func (e *entry) eraseRejects(ctx context.Context, key []record.Value) error {
 	t := e.table
 	hash, words := t.saltedHash(key), make([]*regexp.Regexp, len(key))
@@ -150,15 +152,25 @@ func (e *entry) eraseRejects(ctx context.Context, key []record.Value) error {
 			return err
 		}
 	}
-	var ids []int64
-	sql := `SELECT "id", "key_hash", "raw" FROM ` + e.tx.Name(rejectsTable.name) + ` WHERE "table_id" = ?`
-	err := eachRow(ctx, e.tx, sql, []record.Kind{record.Int, record.Text, record.Text}, ints(t.ID), func(row []record.Value) error {
+	var ids, siblings []int64
+	sql := `SELECT "id", "key_hash", "raw", "record" FROM ` + e.tx.Name(rejectsTable.name) + ` WHERE "table_id" = ?`
+	err := eachRow(ctx, e.tx, sql, []record.Kind{record.Int, record.Text, record.Text, record.Text}, ints(t.ID), func(row []record.Value) error {
 		lacks := func(word *regexp.Regexp) bool { return !word.Match(row[2].Data) }
-		if row[1].String() == hash || (row[1].IsNull() && !slices.ContainsFunc(words, lacks)) {
+		var origin replay
+		switch mentions := !slices.ContainsFunc(words, lacks); {
+		case row[1].String() == hash, mentions && row[1].IsNull():
 			ids = append(ids, row[0].Int())
+		case mentions && json.Unmarshal(row[3].Data, &origin) == nil && origin.Shared:
+			siblings = append(siblings, row[0].Int())
 		}
 		return nil
 	})
+	withhold := `UPDATE ` + e.tx.Name(rejectsTable.name) + ` SET "reason" = ?, "raw" = '', "raw_bytes" = NULL, "record" = NULL WHERE "id" = ?`
+	for _, id := range siblings {
+		if err == nil {
+			_, err = e.tx.Exec(ctx, withhold, record.TextValue(withheldReason), record.IntValue(id))
+		}
+	}
 	for _, id := range ids {
 		if err == nil {
 			_, err = rejectsTable.remove(ctx, e.tx, `"id" = ?`, record.IntValue(id))

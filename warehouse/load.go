@@ -67,6 +67,8 @@ type load struct {
 	vetted               map[string]bool
 
 	rejects []reject
+	// waiting holds the stored rejects by ID, once they have been needed.
+	waiting map[int64]*replay
 	cursors []cursor
 	// versions holds those of the sources, if the next load may skip them as a repeat.
 	versions map[string]string
@@ -135,6 +137,9 @@ func (l *load) open(ctx context.Context, r *Run) error {
 func (l *load) close(ctx context.Context) error {
 	l.relate()
 	l.summarise()
+	if err := l.saveNews(ctx); err != nil {
+		return err
+	}
 	if err := l.saveRejects(ctx); err != nil {
 		return err
 	}

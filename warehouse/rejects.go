@@ -29,10 +29,10 @@ type reject struct {
 
 // withheld gives the reject with nothing of its record but the position.
 func (r reject) withheld() reject {
-	return reject{fault: record.Error{
-		Source: r.fault.Source, Line: r.fault.Line, Reason: "the row is bad, and is not kept as it may have a forgotten key",
-	}}
+	return reject{fault: record.Error{Source: r.fault.Source, Line: r.fault.Line, Reason: withheldReason}}
 }
+
+const withheldReason = "the row is bad, and is not kept as it may have a forgotten key"
 
 func optionalText(text string) record.Value {
 	if text == "" {
@@ -69,7 +69,7 @@ func (l *load) saveRejects(ctx context.Context) error {
 			if forgotten[keyHash] {
 				continue
 			}
-			if r.key == nil && t.mentionsAny(r.raw, forgotten) {
+			if (r.key == nil || (r.replay != nil && r.replay.Shared)) && t.mentionsAny(r.raw, forgotten) {
 				r = r.withheld()
 			}
 			id++

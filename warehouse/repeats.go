@@ -222,8 +222,8 @@ func (s *scan) rejectRepeat(row incoming, reason string, later bool) error {
 	}}
 	if len(row.source) > 0 {
 		raw, cells := cutSized(row.source)
-		origin := record.Record{Schema: b.origin}
-		for len(cells) > 0 {
+		origin := record.Record{Schema: b.origin, Shared: cells[0] == 1}
+		for cells = cells[1:]; len(cells) > 0; {
 			v := record.Value{Kind: record.Kind(cells[0])}
 			v.Data, cells = cutSized(cells[1:])
 			origin.Values = append(origin.Values, v)

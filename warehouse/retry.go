@@ -30,6 +30,8 @@ type Retry struct {
 // arrival says when a rejected record first came.
 type arrival struct {
 	Run int64 `json:"run"`
+	// Part is the input's place among those of its load.
+	Part int `json:"part,omitempty"`
 	// The versions that its input made have a Seq above Before, and up to After.
 	Before int64 `json:"before"`
 	After  int64 `json:"after"`
@@ -43,6 +45,11 @@ type replay struct {
 	Kinds  []int         `json:"kinds"`
 	// Repeat says that it was rejected for repeating the key of an earlier row.
 	Repeat bool `json:"repeat,omitempty"`
+	// Shared says that the record was made into other rows too, which have keys of their own.
+	Shared bool `json:"shared,omitempty"`
+	news
+	// changed says that the news is more than what is stored.
+	changed bool
 }
 
 // newReplay copies a record, without the fields that it does not mention. It gives nil for none.
@@ -50,7 +57,7 @@ func newReplay(origin record.Record, readings map[string]record.Reading) *replay
 	if origin.Schema == nil {
 		return nil
 	}
-	r := &replay{Schema: *origin.Schema}
+	r := &replay{Schema: *origin.Schema, Shared: origin.Shared}
 	r.Schema.Fields, r.Schema.Readings = nil, readings
 	for i, v := range origin.Values {
 		if v.Kind != record.Absent || !r.Schema.Documents {
@@ -71,16 +78,26 @@ func (r *replay) identity() string {
 	return strings.Join(cells, "\n")
 }
 
+// arrival says when the records of a stored scan first came.
+func (s *scan) arrival(before int64) arrival {
+	if input := s.retriedInput(); input != nil {
+		return input.arrival
+	}
+	return arrival{s.run.number, slices.Index(s.load.parts, s.parts[0]), before, s.table.LastSeq}
+}
+
 // stampRejects notes when the scan's rejects came. before is the table's LastSeq before the scan stored anything.
 func (s *scan) stampRejects(before int64) {
-	came := arrival{s.run.number, before, s.table.LastSeq}
-	if input := s.retriedInput(); input != nil {
-		came = input.arrival
-	}
+	input := cmp.Or(s.retriedInput(), &retriedInput{arrival: s.arrival(before)})
 	for _, r := range s.rejects {
-		if r.replay != nil {
-			r.replay.arrival = came
+		if r.replay == nil {
+			continue
 		}
+		r.replay.arrival, r.replay.Retries = input.arrival, input.retries
+		for _, v := range r.key {
+			r.replay.Key = append(r.replay.Key, v.String())
+		}
+		r.replay.Outdated = r.key != nil && len(input.outdated) > 0 && input.outdated[s.table.saltedHash(r.key)]
 	}
 }
 
@@ -99,6 +116,9 @@ type retriedInput struct {
 	rejects []*storedReject
 	// repeats holds the lines that repeated a key, each with that key's hash.
 	repeats map[int64]string
+	// outdated holds the hashes of the keys that a later input has had.
+	outdated map[string]bool
+	retries  []retriedVersions
 }
 
 // Retry gives the stored rejects of options.Pipeline in options.Table: those of one run, or all if run is 0.
@@ -111,7 +131,7 @@ func (w *Warehouse) Retry(ctx context.Context, options LoadOptions, run int64) (
 		if err != nil || t == nil {
 			return err
 		}
-		stored, retry.Unparsed, err = readRejects(ctx, v, t, options.Pipeline, run)
+		stored, retry.Unparsed, err = readRejects(ctx, v, t, &options.Pipeline, run)
 		return err
 	})
 	if err != nil {
@@ -129,11 +149,16 @@ func (w *Warehouse) Retry(ctx context.Context, options LoadOptions, run int64) (
 	return retry, nil
 }
 
-func readRejects(ctx context.Context, s Session, t *table, pipeline string, run int64) (all []*storedReject, unparsed int, err error) {
+// readRejects gives those of one pipeline, or of all if that is nil.
+func readRejects(ctx context.Context, s Session, t *table, pipeline *string, run int64) (all []*storedReject, unparsed int, err error) {
 	sql := `SELECT "id", "run", "line", "source", "key_hash", "raw", "record" FROM ` + s.Name(rejectsTable.name) +
-		` WHERE "table_id" = ? AND "pipeline" = ? ORDER BY "id"`
+		` WHERE "table_id" = ?`
+	args := ints(t.ID)
+	if pipeline != nil {
+		sql, args = sql+` AND "pipeline" = ?`, append(args, readable(*pipeline))
+	}
 	types := []record.Kind{record.Int, record.Int, record.Int, record.Text, record.Text, record.Text, record.Text}
-	err = eachRow(ctx, s, sql, types, []record.Value{record.IntValue(t.ID), readable(pipeline)}, func(row []record.Value) error {
+	err = eachRow(ctx, s, sql+` ORDER BY "id"`, types, args, func(row []record.Value) error {
 		r := &storedReject{
 			id: row[0].Int(), run: row[1].Int(), line: row[2].Int(), source: row[3].String(), keyHash: row[4].String(),
 			raw: slices.Clone(row[5].Data),
@@ -157,7 +182,7 @@ func readRejects(ctx context.Context, s Session, t *table, pipeline string, run 
 // groupRejects gives the IDs of the rejects to retry, and each of their records in the last input that had it.
 func groupRejects(stored []*storedReject, run int64) (ids []int64, inputs []*retriedInput) {
 	slices.SortStableFunc(stored, func(a, b *storedReject) int {
-		return cmp.Or(cmp.Compare(a.Run, b.Run), cmp.Compare(a.After, b.After), cmp.Compare(a.source, b.source), cmp.Compare(a.line, b.line))
+		return cmp.Or(a.compare(b.arrival), cmp.Compare(a.source, b.source), cmp.Compare(a.line, b.line))
 	})
 	sameInput := func(a, b *storedReject) bool { return a.arrival == b.arrival && a.source == b.source }
 	identities, last, wanted := make([]string, len(stored)), map[string]*storedReject{}, map[string]bool{}
@@ -171,15 +196,22 @@ func groupRejects(stored []*storedReject, run int64) (ids []int64, inputs []*ret
 		if !wanted[identities[i]] {
 			continue
 		}
-		// One record may have been made into several bad rows.
-		line, twice := given[identities[i]]
-		if ids = append(ids, r.id); !sameInput(r, last[identities[i]]) || (twice && line == r.line) {
+		if ids = append(ids, r.id); !sameInput(r, last[identities[i]]) {
 			continue
 		}
 		if previous == nil || !sameInput(r, previous) {
-			inputs = append(inputs, &retriedInput{arrival: r.arrival, source: r.source, repeats: map[int64]string{}})
+			inputs = append(inputs, &retriedInput{
+				arrival: r.arrival, source: r.source, repeats: map[int64]string{}, outdated: map[string]bool{}, retries: r.Retries,
+			})
 		}
 		input := inputs[len(inputs)-1]
+		if r.Outdated {
+			input.outdated[r.keyHash] = true
+		}
+		// One record may have been made into several bad rows.
+		if line, twice := given[identities[i]]; twice && line == r.line {
+			continue
+		}
 		if input.rejects, previous, given[identities[i]] = append(input.rejects, r), r, r.line; r.Repeat {
 			input.repeats[r.line] = r.keyHash
 		}
@@ -236,34 +268,35 @@ func (s *scan) retriedInput() *retriedInput {
 	return nil
 }
 
-// lastWrites gives, for each key of a retry, the Seq of its last version from before this run.
+// lastWrites gives, for each key of a retry, the age of its newest record from before this run.
 // It is nil where a row cannot be too old: in any other load, and where rows carry their time.
-func (c *comparison) lastWrites(ctx context.Context, keys [][]byte) ([]int64, error) {
+func (c *comparison) lastWrites(ctx context.Context, keys [][]byte) ([]age, error) {
 	if len(c.retried) == 0 || c.plan.timeAt >= 0 || c.plan.keyless() {
 		return nil, nil
 	}
 	histories, err := c.finder.find(ctx, c.table.History, keys)
-	seqs := make([]int64, len(keys))
+	input, ages := c.retriedInput(), make([]age, len(keys))
 	for i, versions := range histories {
 		for _, v := range versions {
 			if v.Run != c.run.number {
-				seqs[i] = max(seqs[i], v.Seq)
+				ages[i] = max(ages[i], input.ageOf(v.Seq))
 			}
 		}
 	}
-	return seqs, err
+	return ages, err
 }
 
-// holdBack reports whether a retried row must leave its key as it is: because that was written
-// later, or because its own input had another row for it.
-func (c *comparison) holdBack(row incoming, current []version, lastWrite int64) (bool, error) {
+// holdBack reports whether a retried row must leave its key as it is: because a later
+// input had it, or because its own input had another row for it.
+func (c *comparison) holdBack(row incoming, current []version, lastWrite age) (bool, error) {
 	input, line := c.retriedInput(), c.index.line(row.ref)
-	repeat := input.repeats[line] == c.table.saltedHash(c.plan.keyOf(nil, row.values))
+	keyHash := c.table.saltedHash(c.plan.keyOf(nil, row.values))
+	repeat := input.repeats[line] == keyHash
 	switch {
 	case len(current) > 0 && c.agrees(row, current[0]):
 		return false, nil
-	case lastWrite > input.After:
-	case len(current) == 0, lastWrite <= input.Before && !repeat, repeat && c.Duplicates == "last":
+	case lastWrite == fromLater, input.outdated[keyHash]:
+	case len(current) == 0, lastWrite == fromEarlier && !repeat, repeat && c.Duplicates == "last":
 		return false, nil
 	case c.Duplicates == "":
 		reason := fmt.Sprintf("the key %s was also in another row of that input, with other values", c.plan.describeKey(row.values))

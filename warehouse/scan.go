@@ -68,14 +68,14 @@ func (s *scan) try(ctx context.Context) error {
 			Hint: "--max-delete 100% allows that",
 		}
 	}
-	before := s.table.LastSeq
+	before, unchanged := s.table.LastSeq, s.Unchanged
 	if err := s.store(ctx); err != nil {
 		return err
 	}
 	s.stampRejects(before)
 	s.load.rejects = append(s.load.rejects, s.rejects...)
 	s.load.tally.add(s.tally)
-	return nil
+	return s.tellWaiting(ctx, before, s.Unchanged > unchanged)
 }
 
 func (t *tally) add(more tally) {

@@ -191,7 +191,9 @@ func (w *worker) spoolRow(row []record.Value, b *record.Batch, i int) {
 	w.spooled = append(w.spooled, 0)
 	if w.MaxRejects > 0 && w.Duplicates == "" && !w.keyless {
 		origin := b.Origin(i)
-		w.spooled = appendSized(w.spooled, b.RawRow(i))
+		if w.spooled = append(appendSized(w.spooled, b.RawRow(i)), 0); origin.Shared {
+			w.spooled[len(w.spooled)-1] = 1
+		}
 		for _, v := range origin.Values {
 			w.spooled = appendSized(append(w.spooled, byte(v.Kind)), v.Data)
 		}
