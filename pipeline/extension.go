@@ -77,6 +77,8 @@ type Input struct {
 	Checkpoint func(line int64) (cursor string, ok bool)
 	// Supersedes, if not nil, is [warehouse.LoadOptions.Supersedes].
 	Supersedes func(later, earlier int64) bool
+	// Doubt, if not nil, is [warehouse.LoadOptions.Doubt].
+	Doubt func() string
 	// Progress, if not nil, says how many bytes have been read. Any goroutine may call it.
 	Progress func() (done, total int64)
 	// Data holds what is not records. The file sink writes one that is an io.WriterTo.

@@ -113,6 +113,9 @@ func loadTable(ctx context.Context, run *Run, in *Input) (*Result, error) {
 	if in.Supersedes != nil {
 		options.Supersedes = in.Supersedes
 	}
+	if in.Doubt != nil {
+		options.Doubt = in.Doubt
+	}
 	if run.OnChange != nil {
 		options.OnChange = run.OnChange
 	}

@@ -77,6 +77,9 @@ type LoadOptions struct {
 	// Supersedes, if not nil, reports whether the record at a later line replaces one with the same key
 	// at an earlier line, as one on a later page of a reply does. It stands in for Duplicates.
 	Supersedes func(later, earlier int64) bool `yaml:"-"`
+	// Doubt, if not nil, is called when the input has ended. If it gives a reason why the input may
+	// not be whole, a snapshot fails rather than delete anything, unless MaxDelete is set.
+	Doubt func() string `yaml:"-"`
 	// DryRun does all of the load but the commit.
 	DryRun bool `yaml:"-"`
 	// OnChange, if not nil, is called before the commit with each change that the load made.

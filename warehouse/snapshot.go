@@ -56,12 +56,18 @@ func (c *comparison) brake(deleted, owned int64) error {
 	} else if c.deleteShare {
 		limit = limit * float64(owned) / 100
 	}
+	doubt := ""
+	if c.Doubt != nil && c.MaxDelete == "" {
+		if doubt = c.Doubt(); doubt != "" {
+			limit, doubt = 0, ", but "+doubt
+		}
+	}
 	if float64(deleted) <= limit {
 		return nil
 	}
 	return &record.Error{
 		Source: c.parts[0].source.Name,
-		Reason: fmt.Sprintf("as a snapshot it would delete %d of the %s in %s", deleted, plural(owned, "row"), c.table.Name),
+		Reason: fmt.Sprintf("as a snapshot it would delete %d of the %s in %s%s", deleted, plural(owned, "row"), c.table.Name, doubt),
 		Hint:   fmt.Sprintf("if the input is really whole, --max-delete %d allows that", deleted),
 	}
 }

@@ -18,10 +18,10 @@ const listsAhead = 16
 // reader turns the pages of a crawl into batches.
 type reader struct {
 	*crawl
-	cancel   context.CancelFunc
-	progress func(done, known int64)
-	pending  []*visit
-	err      error
+	cancel  context.CancelFunc
+	options Options
+	pending []*visit
+	err     error
 
 	schema  *record.Schema
 	records int64
@@ -34,7 +34,7 @@ type reader struct {
 
 func newReader(ctx context.Context, site *Site, options Options) *reader {
 	ctx, cancel := context.WithCancel(ctx)
-	r := &reader{crawl: newCrawl(newFetcher(ctx, site, options.Key)), cancel: cancel, progress: options.OnProgress}
+	r := &reader{crawl: newCrawl(newFetcher(ctx, site, options.Key)), cancel: cancel, options: options}
 	var fields []record.Field
 	for _, f := range slices.Concat(site.fields, site.detailFields) {
 		fields = append(fields, record.Field{Name: f.Name})
@@ -101,8 +101,8 @@ func (r *reader) finishPage(v *visit) {
 		}
 	}
 	v.items, v.tables, r.pending = nil, nil, r.pending[1:]
-	if r.pages++; r.progress != nil {
-		r.progress(r.pages, int64(len(r.read)+len(r.queue)))
+	if r.pages++; r.options.OnProgress != nil {
+		r.options.OnProgress(r.pages, int64(len(r.read)+len(r.queue)))
 	}
 }
 
@@ -177,14 +177,24 @@ func (r *reader) end() error {
 			return fmt.Errorf("field %q: %q matches nothing in any record; correct it, or write {select: %[2]q, optional: true}", f.Name, f.Select)
 		}
 	}
+	if doubt := r.doubt(); doubt != "" && r.options.OnDoubt != nil {
+		r.options.OnDoubt(doubt)
+	}
 	return io.EOF
+}
+
+func (r *reader) doubt() string {
+	if len(r.follow) == 0 || r.linked {
+		return ""
+	}
+	return fmt.Sprintf("follow (%s) matches no link", strings.Join(r.config.Follow, ", "))
 }
 
 // Notes implements record.Describer.
 func (r *reader) Notes() []string {
 	notes := slices.Clone(r.notes)
-	if len(r.follow) > 0 && !r.linked {
-		notes = append(notes, fmt.Sprintf("no further pages: follow (%s) matches no link", strings.Join(r.config.Follow, ", ")))
+	if doubt := r.doubt(); doubt != "" {
+		notes = append(notes, "no further pages: "+doubt)
 	}
 	counts := map[skip]int{}
 	for _, reason := range r.skipped {

@@ -133,10 +133,13 @@ type Options struct {
 	Key []string
 	// OnProgress, if not nil, is told how many pages have been read, and how many are known.
 	OnProgress func(done, known int64)
+	// OnDoubt, if not nil, is told at the end if follow has matched no link: the list may have one
+	// page, or the selector may have gone stale and the other pages been missed.
+	OnDoubt func(reason string)
 }
 
 // Source gives the site's records. Each opening crawls anew, so give a load a [record.Spool] of it.
-// A reader ends with io.EOF only if every page was read and every selector matched somewhere.
+// A reader ends with io.EOF only if every page was read and every selector but follow matched somewhere.
 func (s *Site) Source(options Options) record.Source {
 	return record.Source{
 		Name: httpclient.Name(s.config.URLs[0]),

@@ -90,6 +90,9 @@ pipelines:
 	equal(t, u.query("select id, title, url from flats order by id"), both)
 
 	set(map[string]string{"/": first})
+	u.fails(1, "matches no link", "run", "-c", config)
+	equal(t, u.query("select id, title, url from flats order by id"), both)
+	u.ok("run", "-c", u.file("sure.yaml", strings.Replace(yaml, "snapshot: true", "snapshot: true, max_delete: 1", 1)))
 	u.ok("run", "-c", config)
 	equal(t, u.query("select id from flats"), "1")
 

@@ -18,9 +18,14 @@ func FromWeb(config *web.Config) (pipeline.Source, error) {
 	}
 	return pipeline.Source{Open: func(ctx context.Context, run *pipeline.Run) (*pipeline.Input, error) {
 		known, err := run.ReadOptions(ctx, format.ReadOptions{})
-		source := site.Source(web.Options{Key: known.Key, OnProgress: func(done, total int64) {
-			run.Task.Report(job.Progress{Message: "fetching", Done: done, Total: total, Unit: "pages"})
-		}})
-		return &pipeline.Input{Sources: []record.Source{source}, Slow: true}, err
+		doubt := ""
+		source := site.Source(web.Options{
+			Key: known.Key,
+			OnProgress: func(done, total int64) {
+				run.Task.Report(job.Progress{Message: "fetching", Done: done, Total: total, Unit: "pages"})
+			},
+			OnDoubt: func(reason string) { doubt = reason },
+		})
+		return &pipeline.Input{Sources: []record.Source{source}, Slow: true, Doubt: func() string { return doubt }}, err
 	}}, nil
 }
