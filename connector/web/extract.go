@@ -20,6 +20,7 @@ type content struct {
 	tables  []*record.Batch
 	notes   []string
 	listErr error
+	deadEnd bool
 
 	detail    values
 	detailErr error
@@ -45,6 +46,7 @@ func (f *fetcher) extract(page *html.Page, address *url.URL) (c content) {
 	} else {
 		c.items, c.listErr = f.extractItems(page)
 	}
+	c.deadEnd = len(c.links)+len(c.items)+len(c.tables) == 0
 	c.detail, c.detailErr = extractFields(page.Element, f.detailFields)
 	return c
 }

@@ -159,6 +159,9 @@ func (f *fetcher) fetch(v *visit, redirects int) (err error) {
 			v.skipped = notHTML
 			return nil
 		}
+		if resp.Status != http.StatusOK && resp.Status != http.StatusNonAuthoritativeInfo || resp.Size == 0 {
+			return fmt.Errorf("%s: the server answered %d %s, but not with a whole page", httpclient.Name(req.URL), resp.Status, http.StatusText(resp.Status))
+		}
 		address := f.client.WithoutCredentials(v.url)
 		page, err := html.Parse(resp.Body, address, cmp.Or(f.config.Encoding, html.Charset(contentType)))
 		if err != nil {

@@ -30,6 +30,8 @@ type reader struct {
 	found   bool   // each or table has matched
 	details bool   // a detail page has been read
 	notes   []string
+	// deadEnds are the list pages with neither records nor links, which an error page with status 200 is too.
+	deadEnds []string
 }
 
 func newReader(ctx context.Context, site *Site, options Options) *reader {
@@ -85,7 +87,9 @@ func (r *reader) readAhead() error {
 			return err
 		}
 		if v != nil {
-			r.pending = append(r.pending, v)
+			if r.pending = append(r.pending, v); v.deadEnd {
+				r.deadEnds = append(r.deadEnds, httpclient.Name(v.address))
+			}
 		}
 	}
 	if len(r.pending) == 0 {
@@ -195,6 +199,9 @@ func (r *reader) Notes() []string {
 	notes := slices.Clone(r.notes)
 	if doubt := r.doubt(); doubt != "" {
 		notes = append(notes, "no further pages: "+doubt)
+	}
+	if len(r.deadEnds) > 0 {
+		notes = append(notes, fmt.Sprintf("pages with no record and no link to follow: %d, such as %s", len(r.deadEnds), r.deadEnds[0]))
 	}
 	counts := map[skip]int{}
 	for _, reason := range r.skipped {

@@ -95,6 +95,12 @@ func TestCrawls(t *testing.T) {
 		"redirect away":   {config: list(nil), site: pages{"/": "<a href=2></a><p>1", "/2": "-> " + other.URL}, fault: "another origin"},
 		"redirect loop":   {config: list(nil), site: pages{"/": "-> /2", "/2": "-> /"}, fault: "redirected more than"},
 		"page fails":      {config: list(nil), site: pages{"/": "<a href=2></a><p>1"}, fault: "404"},
+		"empty page":      {config: list(nil), site: pages{"/": "<a href=2></a><p>1", "/2": ""}, fault: "not with a whole page"},
+		"dead end":        {config: list(nil), site: pages{"/": "<a href=2></a><p>1", "/2": "<h1>Busy"}, want: "[1] pages with no record and no link to follow: 1, such as @/2"},
+		"wrapped link": {
+			config: list(func(c *web.Config) { c.Follow[0] = ".next" }), want: "[1] [2]",
+			site: pages{"/": "<a href=no></a><li class=next><a href=2></a></li><p>1", "/2": "<li class=next></li><p>2"},
+		},
 		"at the limits":   {config: list(func(c *web.Config) { c.MaxPages, c.MaxDepth = 3, 2 }), site: chain, want: "[1] [2] [3]"},
 		"max pages":       {config: list(func(c *web.Config) { c.MaxPages = 2 }), site: chain, fault: "max_pages"},
 		"max depth":       {config: list(func(c *web.Config) { c.MaxDepth = 1 }), site: chain, fault: "max_depth"},

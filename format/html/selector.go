@@ -48,12 +48,17 @@ type Field struct {
 	selector  *Selector // nil for the element itself
 	attribute string
 	list      bool
+	wrapped   bool // a match that is no link stands for the links within it
 }
 
 var (
 	attributeEnding = regexp.MustCompile(`(?s)^(|.*[^\\])@([^\s"'@\[\]()]+)$`)
 	linkAttributes  = []string{"href", "src", "action", "formaction", "poster", "cite", "data-href", "data-src"}
 )
+
+var anchors = &Field{selector: &Selector{cascadia.SelectorGroup{anchor}}, attribute: "href"}
+
+var anchor, _ = cascadia.Parse("a")
 
 // CompileField reads a field in one of the forms that [Field] lists.
 func CompileField(spec string) (*Field, error) {
@@ -76,10 +81,11 @@ func CompileField(spec string) (*Field, error) {
 }
 
 // CompileLinks is [CompileField] for links, whose attribute is href unless spec names another.
+// A match that has no href, such as li.next, gives the links within it.
 func CompileLinks(spec string) (*Field, error) {
 	field, err := CompileField(spec)
 	if err == nil && field.attribute == "" {
-		field.attribute = "href"
+		field.attribute, field.wrapped = "href", true
 	}
 	return field, err
 }
@@ -117,6 +123,8 @@ func (f *Field) texts(e Element, all, links bool) (texts []string) {
 			texts = append(texts, e.absolute(value))
 		} else if ok {
 			texts = append(texts, collapse(value))
+		} else if f.wrapped {
+			texts = append(texts, anchors.texts(Element{match.node, e.base}, all, links)...)
 		}
 	}
 	if f.selector != nil {
