@@ -14,6 +14,7 @@ import (
 
 	"github.com/garner/garner/format"
 	"github.com/garner/garner/httppolicy"
+	"github.com/garner/garner/internal/httpclient"
 	"github.com/garner/garner/internal/scratch"
 	"github.com/garner/garner/record"
 )
@@ -154,7 +155,7 @@ func (in *Input) newSource(ctx context.Context, path string) (s *source, err err
 // Embedded gives the source for a file that came inside something else, such as a mail. Its format
 // is options.Format, or else that of its name or its content type. It gives false if there is none.
 func Embedded(name, contentType string, data *io.SectionReader, options Options) (record.Source, bool) {
-	s := &source{name: name, options: &options.Read, copy: data, charset: charsetOf(contentType)}
+	s := &source{name: name, options: &options.Read, copy: data, charset: httpclient.Charset(contentType)}
 	s.size.Store(data.Size())
 	found, err := options.Formats.For(name, options.Format)
 	ok := err == nil

@@ -5,8 +5,6 @@ import (
 	"regexp"
 	"strings"
 
-	"golang.org/x/text/encoding/htmlindex"
-
 	"github.com/garner/garner/format"
 )
 
@@ -31,20 +29,6 @@ func extensionOfType(contentType string) string {
 
 func (f Formats) withMediaType(contentType string) (format.Format, bool) {
 	return f.withExtension(extensionOfType(contentType))
-}
-
-// charsetOf gives the character set that a content type states, or "" if that is the default anyway.
-func charsetOf(contentType string) string {
-	_, parameters, _ := mime.ParseMediaType(contentType)
-	charset := strings.ToLower(parameters["charset"])
-	switch charset {
-	case "utf-8", "utf8", "us-ascii", "ascii":
-		return ""
-	}
-	if _, err := htmlindex.Get(charset); err != nil { // such as "binary"
-		return ""
-	}
-	return charset
 }
 
 var plainExtension = regexp.MustCompile(`^\.[a-z][a-z0-9]{0,4}$`)

@@ -88,7 +88,7 @@ func (s *source) receive(spool *scratch.File, reply *httpclient.Response) error 
 	if err := s.chooseFormat(contentType, s.remote.url, s.remote.served, reply.URL.String()); err != nil {
 		return err
 	}
-	s.charset = charsetOf(contentType)
+	s.charset = httpclient.Charset(contentType)
 	if err := s.keep(spool, reply.Body, reply.Size); err != nil {
 		return fmt.Errorf("%s: %w", s.name, err)
 	}

@@ -55,7 +55,7 @@ type Page struct {
 	Param string `yaml:"param"`
 	// In is where parameters go. The default is query. In a JSON body, a name with dots leads into objects.
 	In string `yaml:"in" enum:"query|body"`
-	// Start is the first offset or page number. The default is 0 for an offset and 1 for a number.
+	// Start is the first offset or page number. The default is the one in url, or else 0 for an offset and 1 for a number.
 	Start *int `yaml:"start"`
 	// Size is how many records to ask for in a page. By default the server decides.
 	Size int `yaml:"size" garner:"tuning"`

@@ -106,14 +106,3 @@ func truth(value any) (flag, ok bool) {
 	}
 	return false, false
 }
-
-// reportsError reports whether a document says that the request failed.
-func reportsError(outline any) bool {
-	object, _ := outline.(map[string]any)
-	for _, name := range []string{"error", "errors"} {
-		if !slices.Contains([]string{"<nil>", "", "false", "0", "[]", "map[]"}, fmt.Sprint(object[name])) {
-			return true
-		}
-	}
-	return object["ok"] == false || object["success"] == false
-}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/url"
 	"strconv"
 
 	"github.com/theory/jsonpath"
@@ -76,6 +77,14 @@ func newPager(config *Page) (*pager, error) {
 	p.next, p.hasMore = compile("path", p.Path), compile("has_more", p.HasMore)
 	p.total, p.totalPages = compile("total", p.Total), compile("total_pages", p.TotalPages)
 	return p, errors.Join(mistakes...)
+}
+
+// first gives the first offset or number. An address that was copied with page=0 in it starts there.
+func (p *pager) first(address *url.URL) int64 {
+	if written, err := strconv.ParseInt(address.Query().Get(p.Param), 10, 64); err == nil && p.Start == nil && p.In != "body" {
+		return written
+	}
+	return p.start
 }
 
 // counts reports whether the next page is worked out, rather than told by the server.

@@ -33,9 +33,9 @@ var formats = map[string]format.Format{"json": json.Format, "jsonl": json.Lines,
 type layout struct {
 	format  string
 	records string
-	list    bool   // JSON: the records are in a list
-	root    string // XML: the outermost element
-	header  string // CSV: the columns
+	list    bool     // JSON: the records are in a list
+	root    string   // XML: the outermost element
+	header  []string // CSV: the columns
 }
 
 func (l layout) isJSON() bool { return strings.HasPrefix(l.format, "json") }
@@ -59,6 +59,9 @@ type reply struct {
 	outline any    // the document around the records
 	sum     uint64 // of the records
 	lists   []string
+	// first is the first JSON record, unless that is long, and firstKey its key.
+	first    []byte
+	firstKey string
 }
 
 // get fetches one page. expected is the zero layout for the first.
@@ -81,7 +84,7 @@ func (s *series) read(r *reply, resp *httpclient.Response) error {
 	body := bufio.NewReaderSize(resp.Body, 1024)
 	start, _ := body.Peek(body.Size()) // the client knows of a failure
 	start = bytes.TrimSpace(bytes.TrimPrefix(start, []byte("\uFEFF")))
-	mediaType, parameters, _ := mime.ParseMediaType(resp.Header.Get("Content-Type"))
+	mediaType, _, _ := mime.ParseMediaType(resp.Header.Get("Content-Type"))
 	root := rootElement(start)
 	if root == "html" || mediaType == "text/html" && bytes.HasPrefix(start, []byte("<")) && !bytes.HasPrefix(start, []byte("<?xml")) {
 		return errors.New("the reply is an HTML page, not data; check url and auth, or read pages with the web source")
@@ -99,7 +102,7 @@ func (s *series) read(r *reply, resp *httpclient.Response) error {
 	case r.format != "xml" && bytes.HasPrefix(start, []byte(`{"`)):
 		return fmt.Errorf("the reply is JSON, not %s: %s", r.format, s.client.Excerpt(start, r.url))
 	}
-	r.root, r.encoding = root, cmp.Or(s.config.Encoding, parameters["charset"])
+	r.root, r.encoding = root, cmp.Or(s.config.Encoding, httpclient.Charset(resp.Header.Get("Content-Type")))
 	return s.readOther(r, body)
 }
 
@@ -158,6 +161,11 @@ func (s *series) readJSON(r *reply, body io.Reader) (err error) {
 		if raw[0] == '[' {
 			return errors.New("a record must be an object with named fields, but the list holds lists; check records")
 		}
+		if r.count == 0 {
+			if r.firstKey = keyOf(raw, s.Key); len(raw) <= maxNoticeBytes {
+				r.first = bytes.Clone(raw)
+			}
+		}
 		r.count, r.sum = r.count+1, r.sum+xxh3.Hash(raw)
 		*w.buffer() = appendLine(*w.buffer(), raw, s.keptJSON)
 		w.flush(blockBytes)
@@ -171,7 +179,7 @@ func (s *series) readJSON(r *reply, body io.Reader) (err error) {
 	if r.format == "jsonl" && found.Lists+found.Singles == 0 && len(found.Outline) == 0 {
 		return nil
 	}
-	if r.count == 0 || s.pager.By != "" {
+	if r.count == 0 || s.pager.By != "" || found.Singles == 0 && r.format == "json" {
 		if r.outline, err = decodeJSON(found.Outline); err != nil {
 			return err
 		}
@@ -189,6 +197,10 @@ func (s *series) checkWrapping(r *reply, found *json.Wrapping) error {
 		return fmt.Errorf("the reply has no list at %q; check records: %s", found.Path, said())
 	case r.count == 0 && reportsError(r.outline):
 		return fmt.Errorf("the reply reports an error: %s", said())
+	case s.config.Records == "" && r.count > 0 && slices.Contains([]string{"error", "errors"}, strings.ToLower(found.Path)):
+		return fmt.Errorf("the reply reports an error (if that list is the data, name it in records): %s", said())
+	case s.config.Records == "" && r.format == "json" && r.count == 1 && found.Singles == 1 && isNotice(r.first):
+		return fmt.Errorf("the reply reports an error: %s", s.client.Excerpt(r.first, r.url))
 	case s.pager.By != "" && r.format == "json" && found.Singles == 1 && r.records+s.config.Records == "":
 		return fmt.Errorf("the reply has no list of records; give its path in records: %s", said())
 	}
@@ -238,7 +250,7 @@ func (s *series) readOther(r *reply, body io.Reader) (err error) {
 	if err != nil {
 		return err
 	}
-	sum, header := xxh3.New(), ""
+	sum, header := xxh3.New(), []string(nil)
 	for b, err := range record.Batches(reader) {
 		if err != nil {
 			return err
@@ -246,14 +258,21 @@ func (s *series) readOther(r *reply, body io.Reader) (err error) {
 		r.count += int64(b.Len() + len(b.Rejects))
 		r.since.seeBatch(b)
 		r.survey(b, sum)
-		header = fmt.Sprint(b.Schema.Fields)
+		header = header[:0]
+		for _, field := range b.Schema.Fields {
+			header = append(header, field.Name)
+		}
 	}
 	r.sum = sum.Sum64()
 	switch {
 	case r.format == "xml" && s.pager.By != "":
-		r.outline, err = s.outlineOfXML(&r.page)
-	case r.format != "xml" && r.count == 0 && header != cmp.Or(r.header, header):
+		if r.outline, err = s.outlineOfXML(&r.page); r.count == 0 && reportsError(r.outline) {
+			err = errors.New("the reply reports an error, and holds no records")
+		}
+	case r.format != "xml" && r.count == 0 && r.header != nil && !slices.Equal(header, r.header):
 		err = errors.New("the reply has no records, and another header than the first page")
+	case r.format != "xml" && r.header != nil && !slices.ContainsFunc(header, func(name string) bool { return slices.Contains(r.header, name) }):
+		err = errors.New("the reply has another header than the first page, with no column in common")
 	}
 	r.header = header
 	return err

@@ -44,6 +44,7 @@ func New(config Config) (api *API, err error) {
 	if api.client, err = httpclient.New(config.Policy, config.URL); err != nil {
 		return nil, err
 	}
+	api.client.HideCredentialsOf(string(config.Body))
 	if api.pager, err = newPager(config.Page); err != nil {
 		return nil, err
 	}

@@ -121,6 +121,15 @@ func TestReplies(t *testing.T) {
 		"HTML":                  {config: cursor, server: script{"/": "<!DOCTYPE html><p>Sign in"}, fault: "HTML page"},
 		"cut short":             {config: cursor, server: script{"/": one}, fault: "ends too early"},
 		"empty reply":           {config: cursor, server: script{"/": ""}, fault: "empty"},
+		"failed status":         {config: cursor, server: script{"/": one + `"next":"a"}`, "*": `{"status":"error","data":null}`}, fault: "reports an error"},
+		"error alone":           {server: script{"/": `{"error":{"code":7},"message":"no"}`}, fault: "reports an error"},
+		"list of errors":        {server: script{"/": `{"errors":[{"id":"x"}],"data":null}`}, fault: "reports an error"},
+		"errors asked for":      {config: rest.Config{Records: "errors"}, server: script{"/": `{"errors":[{"id":"x"}]}`}, want: "x"},
+		"record with an error":  {server: script{"/": `{"job":1,"error":"no"}`}, want: "1,no"},
+		"error within XML":      {config: rest.Config{Records: "i", Page: number.Page}, server: script{"/?page=1": `<l><i a="1"/></l>`, "*": "<l><error>busy</error></l>"}, fault: "reports an error"},
+		"lines of text for CSV": {config: number, server: script{"/?page=1": "Content-Type: text/csv\n\nid,n\n1,a\n", "*": "Error\nToo busy\n"}, fault: "no column in common"},
+		"no character set":      {server: script{"/": "Content-Type: text/csv; charset=binary\n\nn\nä\n"}, want: "ä"},
+		"first page in the URL": {config: rest.Config{URL: "?page=0", Page: number.Page}, server: script{"/?page=0": `[{"id":1}]`, "*": "[]"}, want: "1"},
 		"page ignored":          {config: number, server: script{"*": `[{"id":1}]`}, fault: "repeats page 1"},
 		"object for a list":     {config: number, server: script{"/?page=1": `[{"id":1}]`, "*": `{"message":"x"}`}, fault: "no list"},
 		"no content":            {config: number, server: script{"/?page=1": `[{"id":1}]`, "*": "204"}, want: "1"},
@@ -165,6 +174,43 @@ func TestReplies(t *testing.T) {
 				t.Fatalf("got %q, %v; want %q, %q", got, err, c.want, c.fault)
 			}
 		})
+	}
+}
+
+func TestIgnoredPagingEndsThoughRecordsVary(t *testing.T) {
+	url := serve(t, func(w http.ResponseWriter, r *http.Request) { fmt.Fprintf(w, `[{"served":%q,"id":1}]`, r.URL) })
+	_, _, err := read(t.Context(), rest.Config{URL: url, Page: &rest.Page{By: "number", MaxPages: 200}}, rest.Options{Key: []string{"id"}})
+	if err == nil || !strings.Contains(err.Error(), "same key") {
+		t.Fatal(err)
+	}
+}
+
+func TestSignsOfUnreadRecordsAreNoted(t *testing.T) {
+	url := serve(t, script{"/": `{"data":[{"id":1}],"has_more":true}`, "/?page=1": `{"data":[{"id":1}],"meta":{"total":9}}`, "*": `{"data":[]}`}.ServeHTTP)
+	for want, page := range map[string]*rest.Page{"more records": nil, "counts 9 records, but gave 1": {By: "number"}} {
+		api, _ := rest.New(rest.Config{URL: url, Page: page})
+		result, err := api.Fetch(t.Context(), rest.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		reader, _ := result.Source().Open(t.Context())
+		if notes := fmt.Sprint(reader.(record.Describer).Notes()); !strings.Contains(notes, want) {
+			t.Errorf("%s lacks %q", notes, want)
+		}
+		result.Close()
+	}
+}
+
+func TestSecretsOfTheBodyStayOutOfErrors(t *testing.T) {
+	url := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		sent, _ := io.ReadAll(r.Body)
+		http.Error(w, "bad: "+string(sent), http.StatusBadRequest)
+	})
+	for _, body := range []rest.Body{`{"q":"shown","login":{"apiKey": "hush\"hush"}}`, "q=shown&password=hush", "<r><q>shown</q><token>hush</token></r>"} {
+		_, _, err := read(t.Context(), rest.Config{URL: url, Body: body}, rest.Options{})
+		if text := fmt.Sprint(err); strings.Contains(text, "hush") || !strings.Contains(text, "shown") {
+			t.Error(text)
+		}
 	}
 }
 

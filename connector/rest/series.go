@@ -1,6 +1,7 @@
 package rest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,6 +20,10 @@ const (
 	maxEmptyPromises = 1000
 )
 
+// maxSameStarts is how many pages in a row may start with one key. Records that hold the time of the
+// request never repeat to the byte, even if the server ignores the page parameter.
+const maxSameStarts = 100
+
 // series is the pages of one request.
 type series struct {
 	*fetch
@@ -36,6 +41,10 @@ type series struct {
 	lists   []string
 	notes   []string
 	missing bool
+
+	firstKey   string // of the last page
+	sameStarts int
+	claimed    int64 // the records in all, as the last page that counted them had it
 }
 
 func (f *fetch) pageThrough(ctx context.Context, first request) (s *series, err error) {
@@ -53,6 +62,9 @@ func (f *fetch) pageThrough(ctx context.Context, first request) (s *series, err 
 		err = s.count(ctx)
 	} else {
 		err = s.follow(ctx)
+	}
+	if s.records < s.claimed && f.config.IDs == nil && f.config.ForEach == nil && s.since == nil {
+		s.notes = append(s.notes, fmt.Sprintf("the server counts %d records, but gave %d; check page, whose total makes that an error", s.claimed, s.records))
 	}
 	status := httpclient.StatusOf(err)
 	switch {
@@ -108,6 +120,9 @@ func (s *series) judge(r *reply) (verdict, error) {
 		return unsaid, s.faultf("it repeats page %d, so the end was not reached; check that the server takes the page settings, "+
 			"or say where the pages end with page.total or page.has_more", earlier)
 	}
+	if s.sameStarts >= maxSameStarts && r.count > 0 {
+		return unsaid, s.faultf("%d pages in a row start with the same key, so the end was not reached; check that the server takes the page settings", maxSameStarts)
+	}
 	said, err := s.pager.judge(r, s.taken+1, s.records+r.count)
 	switch {
 	case err != nil:
@@ -122,6 +137,10 @@ func (s *series) judge(r *reply) (verdict, error) {
 
 func (s *series) take(r *reply) {
 	s.taken, s.records, s.layout = s.taken+1, s.records+r.count, r.layout
+	if s.sameStarts++; r.firstKey == "" || r.firstKey != s.firstKey {
+		s.firstKey, s.sameStarts = r.firstKey, 1
+	}
+	s.claimed = cmp.Or(claimedTotal(r.outline), s.claimed)
 	if s.empties++; r.count > 0 {
 		s.empties, s.sums[r.sum], s.pages = 0, s.taken, append(s.pages, r.page)
 		s.lists = union(s.lists, r.lists)
@@ -188,8 +207,10 @@ func (s *series) after(r *reply, said verdict, seen map[string]bool) (func(conte
 func (s *series) remark(last *reply) {
 	if s.pager.By == "" {
 		_, linked := nextLink(last.headers.Values("Link"))
-		if linked {
+		if more, said := findHasMore(last.outline); linked {
 			s.notes = append(s.notes, "the server links to a next page, which was not read; set page: {by: link_header}")
+		} else if more && said {
+			s.notes = append(s.notes, "the server says that there are more records, which were not read; set page")
 		}
 	} else if _, found, _ := s.pager.pointer(last); !found && s.taken == 1 && last.count > 0 && s.pager.Path != "" {
 		s.notes = append(s.notes, fmt.Sprintf("one page read: it has nothing at %q", s.pager.Path))
@@ -201,7 +222,7 @@ func (s *series) remark(last *reply) {
 func (s *series) count(ctx context.Context) error {
 	ahead := newQueue[*reply](ctx)
 	defer ahead.drop()
-	position, stride, width := s.pager.start, int64(1), 1
+	position, stride, width := s.pager.first(s.address), int64(1), 1
 	for previous := s.size; ; {
 		for ahead.len() < width {
 			ahead.add(s.prepare(s.address, s.parameters(position+int64(ahead.len())*stride)))

@@ -57,6 +57,18 @@ func (c *Client) learnCredentials(urls []string) error {
 	return nil
 }
 
+// namedValue matches a member of JSON, a field of a form and an element of XML.
+var namedValue = regexp.MustCompile(`([\w.-]+)(?:"\s*:\s*"((?:[^"\\]|\\.)*)|=([^&\s]+)|>([^<]+))`)
+
+// HideCredentialsOf keeps out of errors those values of a request's body whose names suggest a credential.
+func (c *Client) HideCredentialsOf(body string) {
+	for _, match := range namedValue.FindAllStringSubmatch(body, -1) {
+		if credentialName.MatchString(match[1]) {
+			c.secrets.addWords(match[2], match[3], unescape(match[3]), match[4])
+		}
+	}
+}
+
 // WithoutCredentials gives u without user info and without the keys in the query of the client's own
 // URLs, which servers tend to copy into the links that they give.
 func (c *Client) WithoutCredentials(u *url.URL) *url.URL {
