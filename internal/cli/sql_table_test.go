@@ -157,6 +157,14 @@ func TestBatchesOfAnySizeArriveWhole(t *testing.T) {
 	})
 }
 
+func TestEachTypeOfAFileReachesAPlainTable(t *testing.T) {
+	onEachDatabase(t, func(t *testing.T, u *user) {
+		u.file("s.jsonl", `{"b":true,"n":12345678.1234567,"d":"2024-02-29","i":"2024-02-29T10:00:00.5+01:00","j":[1],"s":""}`)
+		u.ok("run", "-c", u.copying("{file: s.jsonl}", "{sql: {url: DB, table: t}}"))
+		contains(t, u.query("SELECT n, d, i, j FROM t WHERE b AND s = ''"), "12345678.1234567,2024-02-29,2024-02-29T09:00:00.5", "[1]")
+	})
+}
+
 func TestUpsertSinceAndRounding(t *testing.T) {
 	onEachDatabase(t, func(t *testing.T, u *user) {
 		execute(t, u.db, "CREATE TABLE s (id INTEGER PRIMARY KEY, v INTEGER, at DATE)", "INSERT INTO s VALUES (2, 2, '2024-01-02'), (3, 3, '2024-01-01'), (4, 4, NULL)")

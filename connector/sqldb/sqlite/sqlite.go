@@ -65,6 +65,10 @@ func (f File) Connect(ctx context.Context, write bool) (sqldb.Conn, error) {
 func (c *conn) setUpWriter(ctx context.Context, fresh bool) error {
 	raw, ask := c.raw, "PRAGMA journal_mode"
 	if fresh {
+		// Larger pages take fewer writes.
+		if err := raw.Exec(ctx, "PRAGMA page_size = 16384"); err != nil {
+			return err
+		}
 		ask += " = WAL"
 	}
 	mode, err := raw.Text(ctx, ask)
@@ -75,7 +79,12 @@ func (c *conn) setUpWriter(ctx context.Context, fresh bool) error {
 		c.persists = true
 		return raw.Exec(ctx, "PRAGMA journal_mode = PERSIST")
 	case mode == "wal":
-		return raw.ExecAll(ctx, "PRAGMA synchronous = NORMAL", "PRAGMA wal_autocheckpoint = 8192")
+		const logBytes = 32 << 20
+		pageSize, err := raw.Int(ctx, "PRAGMA page_size")
+		if err != nil {
+			return err
+		}
+		return raw.ExecAll(ctx, "PRAGMA synchronous = NORMAL", fmt.Sprint("PRAGMA wal_autocheckpoint = ", logBytes/pageSize))
 	}
 	return err
 }
