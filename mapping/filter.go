@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/garner/garner/record"
 )
 
 func (d Drop) compile(c *compiler) {
@@ -43,12 +41,12 @@ func (e *evaluation) blamed() string {
 }
 
 func (s Filter) compile(c *compiler) {
-	program := c.expression(s.lineOf("where"), s.Where)
+	program, shown := c.expression(s.lineOf("where"), s.Where), c.env.shown(s.Where)
 	c.onRows(func(b *binder) {
 		e := b.evaluation(program, false)
 		b.ops = append(b.ops, op{judges: true, run: func(f *frame) {
 			if holds, _, err := f.machine.Test(program, e.gather()); err != nil {
-				f.reject(e.blamed(), fmt.Errorf("cannot filter by %s: %w", record.Shorten(s.Where), err))
+				f.reject(e.blamed(), fmt.Errorf("cannot filter by %s: %w", shown, err))
 			} else if !holds {
 				f.outcome = filtered
 			}
@@ -57,22 +55,22 @@ func (s Filter) compile(c *compiler) {
 }
 
 func (s Check) compile(c *compiler) {
-	program := c.expression(s.lineOf("rule"), s.Rule)
+	program, shown := c.expression(s.lineOf("rule"), s.Rule), c.env.shown(s.Rule)
 	c.onRows(func(b *binder) {
 		e := b.evaluation(program, false)
 		b.ops = append(b.ops, op{judges: true, run: func(f *frame) {
 			if holds, known, err := f.machine.Test(program, e.gather()); err != nil {
-				f.reject(e.blamed(), fmt.Errorf("cannot check %s: %w", record.Shorten(s.Rule), err))
+				f.reject(e.blamed(), fmt.Errorf("cannot check %s: %w", shown, err))
 			} else if known && !holds {
-				f.reject(e.blamed(), errors.New(cmp.Or(s.Message, s.explain(e, f))))
+				f.reject(e.blamed(), errors.New(cmp.Or(s.Message, e.explain(shown, f))))
 			}
 		}})
 	})
 }
 
-func (s Check) explain(e *evaluation, f *frame) string {
+func (e *evaluation) explain(rule string, f *frame) string {
 	var reason strings.Builder
-	fmt.Fprintf(&reason, "the check %s fails", record.Shorten(s.Rule))
+	fmt.Fprintf(&reason, "the check %s fails", rule)
 	for i, slot := range e.cells {
 		fmt.Fprintf(&reason, ", %s is %s", dotted(e.Inputs[i]), quoted(f.cells[slot]))
 	}

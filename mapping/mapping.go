@@ -30,6 +30,16 @@ type Env struct {
 	// so that steps read cells as the load does.
 	Nulls              []string
 	Decimal, DateOrder string
+	// Hide, if not nil, takes secrets out of an expression before a reject's reason quotes it.
+	Hide func(string) string
+}
+
+// shown gives an expression as a reject's reason has it.
+func (e *Env) shown(expression string) string {
+	if e.Hide != nil {
+		expression = e.Hide(expression)
+	}
+	return record.Shorten(expression)
 }
 
 // Function is a function for expressions. It gets and gives nil, bool, int64, float64, string, time.Time,

@@ -117,6 +117,7 @@ func TestMistakes(t *testing.T) {
     d: {type: int, default: many}
 - filter: bed > 0
 - fingerprint: {of: [email]}
+- set: {d: {layout: "%d.%m.%Y"}}
 `))...)
 	expect(t, fmt.Sprint(err), `line 2: in the expression "uper(x)": unknown function uper; did you mean "upper"?
 line 3: unknown way to clean "trimm"; did you mean "trim"?
@@ -126,7 +127,8 @@ line 6: unknown time zone "Mars"; use a name such as Europe/Berlin or UTC, or an
 line 7: the rule for beds takes only one of from, first, const and expr
 line 8: the default "many" is not of type int
 line 9: the steps before this give no column "bed"; did you mean "beds"?
-line 10: the steps before this give no column "email"; use one of a, b, c, beds, d`)
+line 10: the steps before this give no column "email"; use one of a, b, c, beds, d
+line 11: the layout "%d.%m.%Y" is wrong: write its parts as letters, as in DD.MM.YYYY or YYYY-MM-DD HH:mm:ss`)
 }
 
 func TestFingerprint(t *testing.T) {

@@ -55,3 +55,9 @@ func TestForgetReachesTheRejectsOfAnExplodedRecord(t *testing.T) {
 		equal(t, u.query("SELECT raw FROM _garner_rejects WHERE raw LIKE '%ann%' OR record LIKE '%ann%'"), `"bob,ann"`)
 	})
 }
+
+func TestARejectDoesNotQuoteAVariableOfItsCheck(t *testing.T) {
+	u := newUser(t)
+	u.runWith(u.file("garner.yaml", `pipelines: {t: {from: {file: in.csv}, steps: [check: "id == '${GARNER_DB}'"], into: {max_rejects: 1}}}`), "a,1\n")
+	contains(t, u.query("SELECT reason FROM _garner_rejects"), "the check id == '${GARNER_DB}' fails")
+}

@@ -64,6 +64,9 @@ func ParseTime(layout string) (*Time, error) {
 	case "unix_ms":
 		return &Time{record.Instant, []token{{part: unixMillis}}}, nil
 	}
+	if strings.Contains(layout, "%Y") || strings.Contains(layout, "%y") || strings.Contains(layout, "2006") {
+		return nil, errors.New("write its parts as letters, as in DD.MM.YYYY or YYYY-MM-DD HH:mm:ss")
+	}
 	l := &Time{Kind: record.Date}
 	var has [unixMillis + 1]int
 	for rest := strings.TrimSpace(layout); rest != ""; {
