@@ -3,6 +3,9 @@ package file_test
 import (
 	"context"
 	"io"
+	"log"
+	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 
@@ -59,5 +62,35 @@ func TestKnownVersionIsDownloadedOnlyIfRead(t *testing.T) {
 func TestShortDownloadFromStoreFails(t *testing.T) {
 	if _, err := (&shelf{content: "id\n"}).open(t, "etag 0"); err == nil || !strings.Contains(err.Error(), "2 bytes to go") {
 		t.Error(err)
+	}
+}
+
+func TestHTTPSNeedsATrustedCertificate(t *testing.T) {
+	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "id\n7\n") }))
+	server.Config.ErrorLog = log.New(io.Discard, "", 0)
+	server.StartTLS()
+	defer server.Close()
+	urls, options := []string{server.URL + "/a.csv"}, file.Options{Formats: file.Formats{csv.Format}}
+	if _, err := file.Open(t.Context(), urls, options); err == nil || !strings.Contains(err.Error(), "certificate") {
+		t.Error(err)
+	}
+
+	options.HTTP.Transport = server.Client().Transport
+	in, err := file.Open(t.Context(), urls, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer in.Close()
+	r, err := in.Sources()[0].Open(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := ""
+	err = record.EachRow(r, func(row []record.Value) error {
+		got += row[0].String()
+		return nil
+	})
+	if err != nil || got != "7" {
+		t.Error(err, got)
 	}
 }

@@ -76,6 +76,8 @@ func (s *source) versionOf(from *neturl.URL, etag string) string {
 var (
 	looseFileName = regexp.MustCompile(`(?i)filename\s*=\s*"?([^";]+)`)
 	pageStart     = regexp.MustCompile(`(?is)^\x{feff}?\s*(<!--.*?-->\s*)*<(!doctype html|html|head|body)\b`)
+	markupStart   = regexp.MustCompile(`(?i)^\x{feff}?\s*<(!|\?xml|(meta|title|script|style|h[1-6]|p|div|b|br|pre|center|form|table)[\s/>])`)
+	objectStart   = regexp.MustCompile(`^\x{feff}?\s*\{\s*"`)
 )
 
 func (s *source) receive(spool *scratch.File, reply *httpclient.Response) error {
@@ -94,9 +96,15 @@ func (s *source) receive(spool *scratch.File, reply *httpclient.Response) error 
 	}
 	start := make([]byte, 1<<10)
 	n, _ := s.copy.ReadAt(start, 0) // any error comes again when the file is read
-	if extensionOfType(contentType) == ".html" && s.format.Name != "html" && pageStart.Match(start[:n]) {
+	// Any text reads as CSV, so only there could a fragment of a page or a message pass for data.
+	delimited := s.format.Name == "csv" || s.format.Name == "tsv"
+	switch sent := extensionOfType(contentType); {
+	case sent == ".html" && s.format.Name != "html" && pageStart.Match(start[:n]),
+		delimited && (pageStart.Match(start[:n]) || (sent == ".html" || sent == ".xml") && markupStart.Match(start[:n])):
 		return fmt.Errorf("%s: the server sent a web page instead of %s; it may want a login, or the link may be to a preview of the file",
 			s.name, s.format.Name)
+	case delimited && sent == ".json" && objectStart.Match(start[:n]):
+		return fmt.Errorf("%s: the server sent JSON instead of %s; if that is the data and no error message, give --format json", s.name, s.format.Name)
 	}
 	return nil
 }

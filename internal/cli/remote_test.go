@@ -131,6 +131,9 @@ func TestURLNamesTableAndFormat(t *testing.T) {
 	u.fails(2, "--format", "load", web.serve("/blob", "v\n1\n", "Content-Type: application/octet-stream"))
 	u.fails(2, "--table", "load", web.serve("/", "v\n1\n", "Content-Type: text/csv"))
 	u.fails(1, "web page", "load", web.serve("/private.csv", "<!DOCTYPE html>\n<p>Log in</p>\n"))
+	u.fails(1, "web page", "load", web.serve("/busy.csv", "<h1>Busy</h1>\n<p>Try later</p>\n"))
+	u.fails(1, "web page", "load", web.serve("/plain.csv", "<html>\nLog in\n", "Content-Type: text/csv"))
+	u.fails(1, "JSON instead", "load", web.serve("/denied.csv", `{"error":"no"}`, "Content-Type: application/json"))
 	u.fails(2, "ftp://", "load", "ftp://127.0.0.1/a.csv")
 	u.fails(2, "written to http://", "export", "latin", "-o", web.URL+"/a.csv")
 }
