@@ -132,8 +132,13 @@ func newFilter(c *Config) filter {
 		switch sender = cmp.Or(addressOf(sender), strings.TrimSpace(sender)); strings.Index(sender, "@") {
 		case -1:
 			senders = append(senders, `.*[@.]`+wildcards(sender))
+			if !strings.Contains(sender, ".") { // with a dot it is a domain, which anyone can put before the @
+				senders = append(senders, wildcards(sender+"@*"))
+			}
 		case 0:
 			senders = append(senders, wildcards("*"+sender))
+		case len(sender) - 1:
+			senders = append(senders, wildcards(sender+"*"))
 		default:
 			senders = append(senders, wildcards(sender))
 		}

@@ -197,6 +197,7 @@ func TestFilters(t *testing.T) {
 		want string
 	}{
 		{Config{From: []string{"ann@shop.example"}}, "a"}, {Config{From: []string{"shop.example"}}, "a|b"},
+		{Config{From: []string{"Ann"}}, "a"}, {Config{From: []string{"bo@"}}, "b"},
 		{Config{From: []string{"@shop.example", "x@*"}}, "a|c"}, {Config{Subject: []string{"MÄRZ*[1]", "april"}}, "a|b"},
 		{Config{Since: april}, "b|c"}, {Config{Before: april}, "a"},
 	} {
