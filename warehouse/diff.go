@@ -57,7 +57,7 @@ func (t *table) diff(ctx context.Context, s Session, from, to bound, visit func(
 		where, args = "("+first+") <> ("+second+")", append(firstArgs, secondArgs...)
 	}
 	columns, positions := t.userColumns()
-	change := Change{Schema: schemaOf(columns)}
+	change := Change{Table: t.Name, Schema: schemaOf(columns)}
 	if !t.keyless() {
 		change.Key = make([]int, len(t.Key))
 		for i, at := range t.Key {

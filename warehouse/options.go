@@ -131,6 +131,7 @@ func usagef(format string, args ...any) error {
 
 // Change is what became of one key between two points.
 type Change struct {
+	Table string
 	// Schema describes Old and New, which hold the user's columns.
 	Schema *record.Schema
 	// Key holds the positions of the key's columns, and is empty if the table has no key.

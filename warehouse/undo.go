@@ -12,7 +12,8 @@ import (
 
 // Undo appends, as a run of its own, the opposite of each change that a run made, and puts that
 // run's cursors back. It refuses if later runs, not themselves undone, changed any of the same keys.
-// Columns that the run added or widened stay.
+// Columns that the run added or widened stay. If it wrote to several tables, the result has no Table,
+// and a note for each that changed.
 func (w *Warehouse) Undo(ctx context.Context, number int64) (*Result, error) {
 	// Looking first keeps a mistyped path from creating a database.
 	if err := w.read(ctx, func(v *view) error { return requireRun(ctx, v, v.catalog, number) }); err != nil {
@@ -33,7 +34,12 @@ func (w *Warehouse) Undo(ctx context.Context, number int64) (*Result, error) {
 			if err := u.apply(ctx, r); err != nil {
 				return err
 			}
-			total.Add(&u.Result)
+			if total.Add(&u.Result); len(targets) > 1 {
+				total.Table = nil
+				if u.Inserted+u.Updated+u.Deleted > 0 {
+					total.Notes = append(total.Notes, fmt.Sprintf("%s: %d new, %d changed, %d deleted", u.table.Name, u.Inserted, u.Updated, u.Deleted))
+				}
+			}
 		}
 		return nil
 	})

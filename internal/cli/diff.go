@@ -53,7 +53,7 @@ type differ func(visit func(warehouse.Change) error) error
 
 func (a *app) printChanges(ctx context.Context, diff differ) error {
 	out := bufio.NewWriter(a.stdout)
-	printer := a.changePrinter(out)
+	printer := a.changePrinter(out, false)
 	err := runJob(ctx, "diff", a.listener(true), func(context.Context) error { return errors.Join(diff(printer.print), out.Flush()) })
 	if err == nil && !printer.printed {
 		a.say("no changes")
@@ -137,12 +137,13 @@ const (
 type changePrinter struct {
 	out     io.Writer
 	colour  bool
+	named   bool // each line starts with its table
 	printed bool
 }
 
-func (a *app) changePrinter(out io.Writer) *changePrinter {
+func (a *app) changePrinter(out io.Writer, named bool) *changePrinter {
 	colour := isTerminal(a.env.Stdout) && a.env.Getenv("NO_COLOR") == "" && a.env.Getenv("TERM") != "dumb"
-	return &changePrinter{out: out, colour: colour}
+	return &changePrinter{out: out, colour: colour, named: named}
 }
 
 func (p *changePrinter) print(change warehouse.Change) error {
@@ -155,6 +156,9 @@ func (p *changePrinter) print(change warehouse.Change) error {
 		sign, colour = "-", red
 	}
 	head := sign
+	if p.named {
+		head += " " + change.Table
+	}
 	for _, at := range change.Key {
 		head += " " + change.Schema.Fields[at].Name + "=" + show(rowOf(change)[at])
 	}

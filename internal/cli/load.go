@@ -146,7 +146,7 @@ func (a *app) load(ctx context.Context, db *warehouse.Warehouse, options loadOpt
 	options.OnEvent = a.listener(slices.Contains(options.Paths, file.Stdin) && isTerminal(a.env.Stdin))
 	finish := func() error { return nil }
 	if options.Into.DryRun && !options.json {
-		options.Into.OnChange, finish = a.preview()
+		options.Into.OnChange, finish = a.preview(false)
 	}
 	result, err := a.registry.Load(ctx, db, options.Load)
 	if err != nil {
@@ -159,14 +159,14 @@ func (a *app) load(ctx context.Context, db *warehouse.Warehouse, options loadOpt
 }
 
 // preview shows a dry run's changes. On a terminal it holds back the first few, until the bar has gone.
-func (a *app) preview() (onChange func(warehouse.Change) error, finish func() error) {
+func (a *app) preview(severalTables bool) (onChange func(warehouse.Change) error, finish func() error) {
 	if !isTerminal(a.env.Stdout) {
 		out := bufio.NewWriter(a.stdout)
-		return a.changePrinter(out).print, out.Flush
+		return a.changePrinter(out, severalTables).print, out.Flush
 	}
 	var held bytes.Buffer
 	var seen int64
-	printer := a.changePrinter(&held)
+	printer := a.changePrinter(&held, severalTables)
 	onChange = func(change warehouse.Change) error {
 		if seen++; seen > previewChanges {
 			return nil

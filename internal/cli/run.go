@@ -157,7 +157,8 @@ func (a *app) runOne(ctx context.Context, project *pipeline.Project, p *pipeline
 	options.Stdin, options.Stdout = a.env.Stdin, a.stdout
 	finish := func() error { return nil }
 	if options.DryRun && !options.json {
-		options.OnChange, finish = a.preview()
+		_, oneTable := p.Table()
+		options.OnChange, finish = a.preview(!oneTable)
 	}
 	result, err := project.Run(ctx, p, options.RunOptions)
 	if err != nil {

@@ -97,20 +97,20 @@ func byColumn(table *linked.Table, list linked.Value) linked.Value {
 	return append(object, '}')
 }
 
-// linksOf gives the fields of a link table, and what fills them.
-func linksOf(column *linked.Column) ([]record.Field, filler) {
+// linksOf gives the fields of a link table, and what fills them. A link that a cell repeats keeps its first position.
+func linksOf(column *linked.Column, onRepeat func()) ([]record.Field, filler) {
 	fields := []record.Field{{Name: fromColumn, Type: record.Int}, {Name: toColumn, Type: record.Int}, {Name: positionColumn, Type: record.Int}}
 	return fields, func(b *record.Batch, row linked.Row) error {
-		ids := make([]int64, 0, 16)
+		var position int64
+		seen := map[int64]bool{} // on the stack, for the few links that most cells have
 		for id := range row.Links(column) {
-			ids = append(ids, id)
-			out := b.AddRow(row.ID())
-			out[0], out[1], out[2] = takeInt(b, row.ID()), takeInt(b, id), takeInt(b, int64(len(ids)))
-		}
-		if slices.Sort(ids); len(slices.Compact(ids)) < len(ids) {
-			return &record.Error{
-				Unit: "row", Line: row.ID(), Reason: "it links to one row twice, which GRUD does not allow", Hint: "correct the cell, or exclude the column",
+			if position++; seen[id] {
+				onRepeat()
+				continue
 			}
+			seen[id] = true
+			out := b.AddRow(row.ID())
+			out[0], out[1], out[2] = takeInt(b, row.ID()), takeInt(b, id), takeInt(b, position)
 		}
 		return nil
 	}

@@ -147,9 +147,17 @@ func TestAColumnMayChangeItsKind(t *testing.T) {
 func TestWhatCannotBeStoredIsNamed(t *testing.T) {
 	d := database{t, must(sqlite.Open(filepath.Join(t.TempDir(), "garner.db")))}
 	defer d.Close()
-	for row, want := range map[string]string{`["a",[2,1,2]]`: "table t.album, row 1: it links", `["\ud800",[]]`: `row 1, column "name"`} {
-		if _, err := d.try(linkedload.Options{}, table(1, "t", text+","+album, row)); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s gave %v", row, err)
-		}
+	if _, err := d.try(linkedload.Options{}, table(1, "t", text, `["\ud800"]`)); err == nil || !strings.Contains(err.Error(), `row 1, column "name"`) {
+		t.Error(err)
 	}
+}
+
+func TestARepeatedLinkIsStoredOnce(t *testing.T) {
+	d := database{t, must(sqlite.Open(filepath.Join(t.TempDir(), "garner.db")))}
+	defer d.Close()
+	result, err := d.try(linkedload.Options{}, table(1, "t", album, `[[2,1,2,3]]`, `[[2]]`))
+	if err != nil || !strings.Contains(fmt.Sprint(result.Notes), "pim_t_album: a link that a cell repeats") {
+		t.Fatal(result, err)
+	}
+	d.has("pim_t_album", "from_id:int to_id:int position:int [1 1 2] [1 2 1] [1 3 4] [2 2 1]")
 }

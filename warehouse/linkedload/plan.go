@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/garner/garner/linked"
 	"github.com/garner/garner/record"
@@ -66,7 +67,9 @@ func (p *plan) add(translation linked.Translation) {
 			}
 			t := p.newTarget(translation.Key, table.Name, column.Name)
 			t.key, t.table = []string{fromColumn, toColumn}, table
-			t.fields, t.fill = linksOf(column)
+			t.fields, t.fill = linksOf(column, sync.OnceFunc(func() {
+				p.notes = append(p.notes, t.name+": a link that a cell repeats is stored once, at its first position")
+			}))
 			if to := p.linkTarget(from, t, targets[column.ToTable]); to != "" {
 				from.links = append(from.links, warehouse.Link{
 					Name: linkName(from, column), Column: idColumn, To: to, ToColumn: idColumn,
