@@ -28,6 +28,7 @@ type Prior struct {
 type Guess struct {
 	prior      Prior
 	candidates []Reading // narrowest first, and never changed
+	numbers    uint32    // a bit for each of them that is a number
 	state      evidence
 
 	// For explaining a column that stayed text.
@@ -60,6 +61,9 @@ func NewGuess(prior Prior) Guess {
 	g := Guess{prior: prior}
 	for _, kind := range prior.types() {
 		for _, style := range prior.styles(kind) {
+			if isNumber(kind) {
+				g.numbers |= 1 << len(g.candidates)
+			}
 			g.candidates = append(g.candidates, Reading{
 				Type: kind, Style: style, Known: prior.Type != Null, Asked: prior.Fixed,
 				Whole: prior.Key || prior.Type == Int,
@@ -117,7 +121,7 @@ func (g *Guess) Prior() Prior { return g.prior }
 // Observe takes one value into account, and reports whether it told anything new. It uses the buffer of scratch.
 func (g *Guess) Observe(v Value, line int64, scratch *Batch) bool {
 	explaining := g.seen < explainSample && len(g.candidates) > 0
-	if v.IsNull() || (g.state.fits == 0 && !explaining) {
+	if v.IsNull() || (!explaining && (g.state.fits == 0 || g.isOrdinary(v))) {
 		return false
 	}
 	before := g.state
@@ -153,6 +157,12 @@ func (g *Guess) Observe(v Value, line int64, scratch *Batch) bool {
 	return g.state != before
 }
 
+// isOrdinary reports whether v is a short, plain integer in a column of numbers, where it fits every candidate.
+func (g *Guess) isOrdinary(v Value) bool {
+	return g.state.value && g.state.fits&^g.numbers == 0 && (v.Kind == Untyped || v.Kind == Number || v.Kind == Int) &&
+		len(v.Data) > 0 && len(v.Data) <= exactDigits && countDigits(v.Data) == len(v.Data) && (v.Data[0] != '0' || len(v.Data) == 1)
+}
+
 // fitting gives those of the candidates in among that v fits.
 func (g *Guess) fitting(v Value, among uint32, scratch *Batch) uint32 {
 	kept := len(scratch.Buffer)
@@ -160,6 +170,11 @@ func (g *Guess) fitting(v Value, among uint32, scratch *Batch) uint32 {
 		i := bits.TrailingZeros32(rest)
 		if _, ok := g.candidates[i].Convert(v, scratch); !ok {
 			among &^= 1 << i
+		} else if r := &g.candidates[i]; r.Style == Plain && isTime(r.Type) {
+			// A plain date means the same in the other styles of its type, which come next.
+			for i++; i < len(g.candidates) && g.candidates[i].Type == r.Type; i++ {
+				rest &^= 1 << i
+			}
 		}
 		scratch.Buffer = scratch.Buffer[:kept]
 	}

@@ -67,18 +67,28 @@ func (t *Typed) survey(ctx context.Context, source Source) error {
 				return fmt.Errorf("the records have over %d fields", MaxColumns)
 			}
 		}
-		for i, line := range b.Lines {
-			for at, v := range b.Row(i) {
-				if !t.isNull(v) {
-					t.guesses[places[at]].Observe(v, line, &t.scratch)
-				}
-			}
+		for at, place := range places {
+			t.observe(&t.guesses[place], b, at)
 		}
 	}
 	if describer, ok := reader.(Describer); ok && len(t.sources) == 1 {
 		t.Notes = slices.Clone(describer.Notes())
 	}
 	return nil
+}
+
+// observe takes one field of a batch into account.
+func (t *Typed) observe(g *Guess, b *Batch, at int) {
+	// A field that has the prior's type holds only values that fit it, and a column that is text stays so.
+	if kind := b.Schema.Fields[at].Type; (kind != Null && kind == g.prior.Type && !isNumber(kind)) || (g.state.fits == 0 && g.seen >= explainSample) {
+		return
+	}
+	width := len(b.Schema.Fields)
+	for i, line := range b.Lines {
+		if v := &b.Values[i*width+at]; !t.isNull(v) {
+			g.Observe(*v, line, &t.scratch)
+		}
+	}
 }
 
 // place gives the position in t.Schema of each field of schema, and adds those that are new.
@@ -114,8 +124,12 @@ func (t *Typed) prior(f Field) (prior Prior) {
 	return prior
 }
 
-func (t *Typed) isNull(v Value) bool {
-	return v.IsNull() || slices.ContainsFunc(t.typing.Nulls, func(word string) bool { return word == string(v.Data) })
+func (t *Typed) isNull(v *Value) bool {
+	return v.Kind == Null || v.Kind == Absent || (len(t.typing.Nulls) > 0 && t.isNullWord(v.Data))
+}
+
+func (t *Typed) isNullWord(cell []byte) bool {
+	return slices.ContainsFunc(t.typing.Nulls, func(word string) bool { return word == string(cell) })
 }
 
 func (t *Typed) settle() error {
@@ -198,12 +212,8 @@ func (t *Typed) convert(out, b *Batch, places []int, source string) error {
 
 // convertRow gives the position of a value that does not fit, or -1.
 func (t *Typed) convertRow(b *Batch, out, row []Value, places []int) int {
-	for at, v := range row {
-		if t.isNull(v) {
-			continue
-		}
-		var ok bool
-		if out[places[at]], ok = t.readings[places[at]].Convert(v, b); !ok {
+	for at := range row {
+		if v, place := &row[at], places[at]; !t.isNull(v) && !t.readings[place].ConvertInto(&out[place], v, b) {
 			return at
 		}
 	}

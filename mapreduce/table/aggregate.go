@@ -143,9 +143,9 @@ func (a *aggregator) newMapper(_ int, v *view) func(*row, emit) {
 	if a.check([]*view{v}) != nil {
 		return func(*row, emit) {} // the run fails, unless it finds other types
 	}
-	var key, state []byte
+	keyRoom, stateRoom := make([]byte, 0, 1<<10), make([]byte, 0, 1<<10+32*len(a.measures))
 	return func(r *row, emit emit) {
-		key, state = append(key[:0], rowKey), state[:0]
+		key, state := append(keyRoom, rowKey), stateRoom
 		for i := range a.by {
 			key = appendKey(key, &r.typed[i])
 		}
@@ -153,7 +153,9 @@ func (a *aggregator) newMapper(_ int, v *view) func(*row, emit) {
 			m := &a.measures[i]
 			if m.function == countRows {
 				state = endian.LittleEndian.AppendUint64(state, 1)
-			} else if v := &r.typed[m.column]; m.function != countDistinct {
+			} else if v := &r.typed[m.column]; m.function == sum {
+				state = appendSum(state, v)
+			} else if m.function != countDistinct {
 				state = appendPart(state, m.function, v)
 			} else if v.Kind != record.Null {
 				own := appendKey(endian.BigEndian.AppendUint16(append(key, 1), uint16(i)), v)
@@ -161,12 +163,11 @@ func (a *aggregator) newMapper(_ int, v *view) func(*row, emit) {
 				key = own[:len(key)]
 			}
 		}
-		key = append(key, 0)
-		emit(key, state)
+		emit(append(key, 0), state)
 	}
 }
 
-// appendPart appends the state of one value: a count, a sum, a count and a sum, or a size and a key.
+// appendPart appends the state of one value: a count, a count and a sum, or a size and a key.
 func appendPart(state []byte, f function, v *record.Value) []byte {
 	var present uint64
 	if v.Kind != record.Null {
@@ -175,8 +176,6 @@ func appendPart(state []byte, f function, v *record.Value) []byte {
 	switch f {
 	case count:
 		return endian.LittleEndian.AppendUint64(state, present)
-	case sum:
-		return appendSum(state, v)
 	case mean:
 		return appendSum(endian.LittleEndian.AppendUint64(state, present), v)
 	}

@@ -90,7 +90,7 @@ func (r *runner) source(result *mapreduce.Result, views []*view) record.Source {
 			}
 			out.yield(out.fill(result, w))
 		})
-		return out, nil
+		return readAhead(out), nil
 	}}
 }
 

@@ -178,7 +178,9 @@ func (s *scanner) convert() bool {
 		if c.Open {
 			s.observe(c.name, &c.guess, v, r.batch.Lines[r.index])
 		}
-		if !c.ConvertInto(&r.typed[i], v, &s.scratch) {
+		if out := &r.typed[i]; c.Type == record.Text && v.Kind != record.JSON {
+			out.Data, out.Kind = v.Data, record.Text
+		} else if !c.ConvertInto(out, v, &s.scratch) {
 			s.giveUp()
 			return false
 		}

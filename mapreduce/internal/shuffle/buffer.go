@@ -1,11 +1,10 @@
 package shuffle
 
 import (
+	"bytes"
 	"context"
 	"encoding/binary"
 	"errors"
-	"slices"
-	"sync"
 
 	"github.com/zeebo/xxh3"
 )
@@ -29,8 +28,6 @@ const (
 	batchSize  = 128
 )
 
-var blockPool = sync.Pool{New: func() any { return new([blockSize]byte) }}
-
 // Buffer takes pairs from one goroutine, and spills a sorted run whenever they fill its budget.
 type Buffer struct {
 	Context context.Context
@@ -51,14 +48,13 @@ type Buffer struct {
 	slots   []uint64
 	waiting []waiting
 	staged  []byte
-	touched byte
+	touched byte // keeps the compiler from dropping the loads that warm the cache
 }
 
 // waiting is a pair that has yet to be looked up. Lookups are made in batches, so that their cache misses overlap.
 type waiting struct {
 	hash            uint32
 	keyEnd, pairEnd uint32
-	slot            uint64
 }
 
 // Fail makes the buffer's result an error, unless it has one.
@@ -100,7 +96,7 @@ func (b *Buffer) store(key, value []byte) (ref uint32) {
 		if last++; size > blockSize {
 			b.blocks = append(b.blocks, make([]byte, 0, size))
 		} else {
-			b.blocks = append(b.blocks, blockPool.Get().(*[blockSize]byte)[:0])
+			b.blocks = append(b.blocks, newBlock())
 		}
 	}
 	start := len(b.blocks[last])
@@ -127,25 +123,44 @@ func (b *Buffer) lookUp() {
 	if 2*(b.count+len(b.waiting)) > len(b.slots) {
 		b.grow()
 	}
-	mask := uint32(len(b.slots) - 1)
-	for i := range b.waiting {
-		b.waiting[i].slot = b.slots[b.waiting[i].hash&mask]
-	}
-	var touched byte
-	for i := range b.waiting {
-		if ref := uint32(b.waiting[i].slot); ref != 0 {
-			block := b.blocks[(ref-1)>>blockBits]
-			at := int((ref - 1) & (blockSize - 1))
-			touched += block[at] + block[min(at+47, len(block)-1)]
-		}
-	}
-	b.touched = touched
+	b.warm()
 	start := uint32(0)
 	for _, w := range b.waiting {
 		b.insert(w.hash, b.staged[start:w.keyEnd], b.staged[w.keyEnd:w.pairEnd:w.pairEnd])
 		start = w.pairEnd
 	}
 	b.waiting, b.staged = b.waiting[:0], b.staged[:0]
+}
+
+// warm brings into the cache what the waiting pairs are going to need. The loops that miss it have
+// no branch that depends on what they load.
+func (b *Buffer) warm() {
+	slots, mask := b.slots, uint32(len(b.slots)-1)
+	var touched uint64
+	for i := range b.waiting {
+		touched += slots[b.waiting[i].hash&mask]
+	}
+	var refs [batchSize]uint32
+	found := 0
+	for i := range b.waiting {
+		hash := b.waiting[i].hash
+		at := hash & mask
+		for slots[at] != 0 && uint32(slots[at]>>32) != hash {
+			at = (at + 1) & mask
+		}
+		refs[found] = uint32(slots[at]) - 1
+		found += int(min(slots[at], 1))
+	}
+	for _, ref := range refs[:found] {
+		touched += uint64(b.touch(ref))
+	}
+	b.touched = byte(touched)
+}
+
+// touch loads the first two cache lines that a pair can lie in.
+func (b *Buffer) touch(ref uint32) byte {
+	block, at := b.blocks[ref>>blockBits], int(ref&(blockSize-1))
+	return block[at] + block[min(at+63, len(block)-1)]
 }
 
 func (b *Buffer) insert(hash uint32, key, value []byte) {
@@ -179,7 +194,7 @@ func (b *Buffer) insert(hash uint32, key, value []byte) {
 
 func (b *Buffer) grow() {
 	old := b.slots
-	b.slots = make([]uint64, max(4*batchSize, 2*len(old)))
+	b.slots = makeLarge[uint64](max(4*batchSize, 2*len(old)))
 	clear(b.slots) // reading fresh pages before writing them would fault each twice
 	mask := uint32(len(b.slots) - 1)
 	for _, slot := range old {
@@ -234,9 +249,11 @@ func (b *Buffer) Release() {
 
 func (b *Buffer) sorted() Cursor {
 	if cap(b.entries) < 2*b.count {
-		b.entries = nil // so that it is neither copied nor kept
+		b.entries = nil // so that it can be collected first
+		b.entries = makeLarge[entry](2*b.count + b.count/16)
 	}
-	b.entries = slices.Grow(b.entries[:0], 2*b.count)
+	b.entries = b.entries[:0]
+	var common []byte // what all keys start with, which sorting can pass over
 	for i, block := range b.blocks {
 		for at := 0; at < len(block) && b.err == nil; {
 			ref := uint32(i<<blockBits | at)
@@ -245,11 +262,17 @@ func (b *Buffer) sorted() Cursor {
 				var partition int
 				partition, b.err = b.Partition(key[PartitionBytes:])
 				binary.BigEndian.PutUint32(key, uint32(partition))
+				if len(b.entries) == 0 {
+					common = key
+				}
+				for !bytes.HasPrefix(key, common) {
+					common = common[:min(len(common)-1, 64)]
+				}
 				b.entries = append(b.entries, entry{ref: ref})
 			}
 		}
 	}
-	b.sort(b.entries, b.entries[len(b.entries):2*len(b.entries)], 0)
+	b.sort(b.entries, b.entries[len(b.entries):2*len(b.entries)], len(common))
 	return &memoryRun{buffer: b, rest: b.entries}
 }
 
@@ -265,8 +288,7 @@ func (r *memoryRun) Next() (key, value []byte, err error) {
 	// The pairs lie all over memory. Touching the next few at once overlaps their cache misses.
 	if len(r.rest)%32 == 0 {
 		for _, e := range r.rest[:32] {
-			block, at := r.buffer.blocks[e.ref>>blockBits], int(e.ref&(blockSize-1))
-			r.buffer.touched += block[at] + block[min(at+63, len(block)-1)]
+			r.buffer.touched += r.buffer.touch(e.ref)
 		}
 	}
 	key, value = r.buffer.pair(r.rest[0].ref)
