@@ -2,14 +2,13 @@
 """Time map/reduce on the logs of gen_logs.py beside DuckDB, and check that the outputs are equal.
 
 The cases count, go, distinct, join and sort compare. memory runs distinct under a 128 MB budget, and
-workers runs count on a Temporal development server with one and then two workers of one core each.
+workers runs count on --cluster with one and then two workers of one core each.
 """
 
 import argparse
 import contextlib
 import filecmp
 import os
-import socket
 import statistics
 import subprocess
 import tempfile
@@ -77,16 +76,8 @@ def running(command: list, **variables: str):
 
 def workers(args: argparse.Namespace, logs: str, work: Path) -> None:
     configure(work, logs, COUNT)
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    url, walls = f"temporal://127.0.0.1:{port}", []
+    url, walls = args.cluster, []
     with contextlib.ExitStack() as stack:
-        server = [args.temporal, "server", "start-dev", "--headless", "--ip", "127.0.0.1", "--port", str(port)]
-        stack.enter_context(running(server, TEMPORAL_VERSION_CHECK_DISABLED="1"))
-        for _ in range(100):
-            if not subprocess.run([args.temporal, "workflow", "count", "--address", f"127.0.0.1:{port}"], capture_output=True).returncode:
-                break
-            time.sleep(0.2)
         for count in 1, 2:
             stack.enter_context(running([args.garner, "worker", "--cluster", url], GOMAXPROCS="1"))
             time.sleep(0.5)
@@ -102,11 +93,13 @@ def main() -> None:
     parser.add_argument("cases", nargs="+", choices=[*CASES, "memory", "workers"])
     parser.add_argument("--go", type=os.path.abspath, default="countqueries", help="the program built from bench/countqueries")
     parser.add_argument("--duckdb", default="duckdb")
-    parser.add_argument("--temporal", default="temporal")
+    parser.add_argument("--cluster", help="the URL of a Temporal server that has no other workers")
     parser.add_argument("--storage", default="storage")
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--no-check", dest="check", action="store_false")
     args = parser.parse_args()
+    if "workers" in args.cases and not args.cluster:
+        parser.error("workers needs --cluster")
     logs = str(args.logs.resolve() / "*.jsonl")
     for case in args.cases:
         with tempfile.TemporaryDirectory() as folder:

@@ -21,7 +21,7 @@ type None = struct{}
 // As keys they sort by their bytes. None may be empty or start with another, and they cannot be dumped.
 type Binary []byte
 
-// codec turns a key or value into the bytes that tasks exchange, and back.
+// codec turns a key or value into the bytes that tasks exchange, and back. It is for one goroutine.
 type codec[T any] struct {
 	encode func(dst []byte, v T) ([]byte, error)
 	decode func(data []byte) (T, error)
@@ -35,7 +35,7 @@ var binaryCodec = codec[Binary]{
 func isBinary[T any]() bool { return reflect.TypeFor[T]() == reflect.TypeFor[Binary]() }
 
 func keyCodec[K any]() codec[K] {
-	for _, special := range []any{binaryCodec, stringKeys, integerKeys[int](), integerKeys[int64]()} {
+	for _, special := range []any{binaryCodec, stringKeys(), integerKeys[int](), integerKeys[int64]()} {
 		if c, ok := special.(codec[K]); ok {
 			return c
 		}
@@ -54,17 +54,25 @@ func keyCodec[K any]() codec[K] {
 
 func jsonKey[K any](key []byte) (K, error) { return fromJSON[K](keys.ToJSON(nil, key)) }
 
-var stringKeys = codec[string]{
-	func(dst []byte, key string) ([]byte, error) {
-		return keys.AppendString(dst, unsafe.Slice(unsafe.StringData(key), len(key)))
-	},
-	func(key []byte) (string, error) {
-		if !keys.IsString(key) {
-			return jsonKey[string](key)
-		}
-		text, _ := keys.CutString(make([]byte, 0, 64), key)
-		return string(text), nil
-	},
+// stringKeys cuts the strings that it gives from small blocks, as a reducer is given one for each pair.
+func stringKeys() codec[string] {
+	var block []byte
+	return codec[string]{
+		func(dst []byte, key string) ([]byte, error) {
+			return keys.AppendString(dst, unsafe.Slice(unsafe.StringData(key), len(key)))
+		},
+		func(key []byte) (string, error) {
+			if !keys.IsString(key) {
+				return jsonKey[string](key)
+			}
+			if cap(block) < len(key) {
+				block = make([]byte, 0, max(len(key), 512))
+			}
+			text, _ := keys.CutString(block, key)
+			block = text[len(text):]
+			return unsafe.String(unsafe.SliceData(text), len(text)), nil
+		},
+	}
 }
 
 func integerKeys[K int | int64]() codec[K] {

@@ -32,19 +32,21 @@ func Partitions(count int) Option {
 // Partitioner has choose give the partition of each key, from 0 to below count. Later steps inherit
 // it. Two jobs are taken to be partitioned alike if their partitioners have the same name.
 func Partitioner[K any](name string, choose func(key K, count int) int) Option {
-	decode := keyCodec[K]().decode
 	return func(n *node) {
 		n.repartitions = true
-		n.partitioner = partitioner{"the partitioner " + name, func(data []byte, count int) (int, error) {
-			key, err := decode(data)
-			if err != nil {
-				return 0, fmt.Errorf("the partitioner %s cannot take the key: %w", name, err)
+		n.partitioner = partitioner{"the partitioner " + name, func(count int) func([]byte) (int, error) {
+			decode := keyCodec[K]().decode
+			return func(data []byte) (int, error) {
+				key, err := decode(data)
+				if err != nil {
+					return 0, fmt.Errorf("the partitioner %s cannot take the key: %w", name, err)
+				}
+				chosen := choose(key, count)
+				if chosen < 0 || chosen >= count {
+					return 0, Permanent(fmt.Errorf("the partitioner %s gave %d for the key %v, outside 0 to %d", name, chosen, key, count-1))
+				}
+				return chosen, nil
 			}
-			chosen := choose(key, count)
-			if chosen < 0 || chosen >= count {
-				return 0, Permanent(fmt.Errorf("the partitioner %s gave %d for the key %v, outside 0 to %d", name, chosen, key, count-1))
-			}
-			return chosen, nil
 		}}
 	}
 }
@@ -72,8 +74,8 @@ func Enqueuer(enqueue Enqueue) Option { return func(n *node) { n.enqueue = enque
 
 // partitioner is the hash partitioner if it is zero.
 type partitioner struct {
-	name   string
-	choose func(key []byte, count int) (int, error)
+	name  string
+	start func(count int) func(key []byte) (int, error)
 }
 
 // HashPartition gives the partition that kraps gives a key: the top 20 bits of the SHA-1 of its
@@ -96,11 +98,12 @@ func hashOf(text []byte) int {
 
 // newPartition gives what partitions the node's output, for one goroutine.
 func (n *node) newPartition() func(key []byte) (int, error) {
+	if n.partitioner.start != nil {
+		return n.partitioner.start(n.partitions)
+	}
 	var text []byte
 	return func(key []byte) (int, error) {
 		switch {
-		case n.partitioner.choose != nil:
-			return n.partitioner.choose(key, n.partitions)
 		case n.partitions == 1:
 			return 0, nil
 		case n.binaryKeys:

@@ -30,6 +30,8 @@ type Schema struct {
 	EmptyText bool
 	// Semicolons is set for a file separated by them, in which 1.234 may well be over a thousand.
 	Semicolons bool
+	// Final promises that all of a source's batches have this schema, and that a field without a Type has only nulls.
+	Final bool
 	// Unit is what Batch.Lines counts, such as "row" or "record". Empty means "line".
 	Unit string
 	// Readings holds how mapping steps have read the columns that they compute with, under names of their

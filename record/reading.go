@@ -82,7 +82,7 @@ func (r *Reading) ConvertInto(out, v *Value, b *Batch) bool {
 		switch kind {
 		case Untyped:
 			data, ok = r.shortNumber(data, r.Style)
-		case Number:
+		case Number, Int:
 			data, ok = r.shortNumber(data, Point)
 		}
 	case Date, Timestamp, Instant:

@@ -31,6 +31,7 @@ type Typed struct {
 	guesses  []Guess
 	readings []Reading
 	scratch  Batch
+	final    bool // the records are typed already
 }
 
 // Type reads the sources once, and finds each field's type from every value, as a load does.
@@ -67,6 +68,9 @@ func (t *Typed) survey(ctx context.Context, source Source) error {
 				return fmt.Errorf("the records have over %d fields", MaxColumns)
 			}
 		}
+		if t.final = t.isFinal(schema); t.final {
+			break
+		}
 		for at, place := range places {
 			t.observe(&t.guesses[place], b, at)
 		}
@@ -75,6 +79,19 @@ func (t *Typed) survey(ctx context.Context, source Source) error {
 		t.Notes = slices.Clone(describer.Notes())
 	}
 	return nil
+}
+
+// isFinal reports whether the one source has settled its types, and the typing leaves them so.
+func (t *Typed) isFinal(schema *Schema) bool {
+	if schema == nil || !schema.Final || len(t.sources) > 1 || len(t.typing.Nulls) > 0 {
+		return false
+	}
+	for i, f := range schema.Fields {
+		if t.guesses[i].prior.Type != f.Type {
+			return false
+		}
+	}
+	return true
 }
 
 // observe takes one field of a batch into account.
@@ -188,7 +205,11 @@ func (t *Typed) convert(out, b *Batch, places []int, source string) error {
 	}
 	out.Reset(t.Schema)
 	out.Rejects = append(out.Rejects, b.Rejects...)
-	for i, line := range b.Lines {
+	if t.final {
+		out.Lines, out.Values = append(out.Lines, b.Lines...), append(out.Values, b.Values...)
+	}
+	for i := 0; i < b.Len() && !t.final; i++ {
+		line := b.Lines[i]
 		row := out.AddRow(line)
 		at := t.convertRow(out, row, b.Row(i), places)
 		if at < 0 {

@@ -15,6 +15,7 @@ import (
 var project = map[string]string{
 	"logs/1.jsonl": `{"q":"lamp","hits":2,"user":1}` + "\n" + `{"q":"desk","hits":0.5,"user":2}`,
 	"logs/2.jsonl": `{"q":"lamp","hits":3,"user":2}` + "\n" + `{"q":"lamp","hits":`,
+	"amounts.csv":  "k,v\na,1\nb,9223372036854775807\nb,1\n",
 	"users.csv":    "id,country\n1,de\n2,fr\n",
 	"garner.yaml": `
 pipelines:
@@ -23,6 +24,11 @@ pipelines:
     steps:
       - aggregate: {by: [q], values: {n: count(), hits: sum(hits)}}
     into: {file: searches.jsonl, max_rejects: 1}
+  totals:
+    from: {file: amounts.csv}
+    steps:
+      - aggregate: {by: [k], values: {total: sum(v)}}
+    into: {file: totals.jsonl}
   countries:
     from: {file: logs/*.jsonl}
     steps:
@@ -56,6 +62,7 @@ func runProject(t *testing.T, flags ...string) {
 	}
 	for name, want := range map[string]string{
 		"searches.jsonl": `{"q":"desk","n":1,"hits":0.5}` + "\n" + `{"q":"lamp","n":2,"hits":5}` + "\n",
+		"totals.jsonl":   `{"k":"a","total":"1"}` + "\n" + `{"k":"b","total":"9223372036854775808"}` + "\n",
 		"countries.csv":  "country,most\nfr,3\nde,2\n",
 	} {
 		if got, err := os.ReadFile(filepath.Join(dir, name)); strings.ReplaceAll(string(got), "\r", "") != want {

@@ -61,6 +61,9 @@ var (
 	call = regexp.MustCompile("(?is)^\\s*(\\w+)\\s*\\(\\s*(distinct\\s+)?([^\\s].*?)?\\s*\\)\\s*$")
 )
 
+// smallDigits is so few that it takes more rows than any disk holds for their sum to pass 64 bits.
+const smallDigits = 6
+
 type measure struct {
 	Measure
 	function function
@@ -155,6 +158,7 @@ func (a *aggregator) newMapper(_ int, v *view) func(*row, emit) {
 				state = endian.LittleEndian.AppendUint64(state, 1)
 			} else if v := &r.typed[m.column]; m.function == sum {
 				state = appendSum(state, v)
+				r.large = r.large || len(v.Data) > smallDigits
 			} else if m.function != countDistinct {
 				state = appendPart(state, m.function, v)
 			} else if v.Kind != record.Null {
@@ -218,15 +222,18 @@ func (a *aggregator) merge(_, state, more binary) binary {
 }
 
 func (a *aggregator) newWriter(views []*view, out *sink) (*record.Schema, writer) {
-	columns, schema := views[0].columns, &record.Schema{EmptyText: true, Unit: "row"}
+	columns, schema := views[0].columns, &record.Schema{EmptyText: true, Final: true, Unit: "row"}
 	for _, c := range columns[:a.by] {
 		schema.Fields = append(schema.Fields, record.Field{Name: c.name, Type: c.Type})
 	}
 	for _, m := range a.measures {
 		f := record.Field{Name: m.Name, Type: record.Int}
 		switch m.function {
-		case sum: // it may outgrow its column's type, and is then typed like any other value
-			f.Type = record.Null
+		case sum:
+			if columns[m.column].Type != record.Int || views[0].large {
+				// It may outgrow its column's type, and so is typed like any other value.
+				f.Type, schema.Final = record.Null, false
+			}
 		case mean:
 			f.Type = max(columns[m.column].Type, record.Decimal)
 		case minimum, maximum:

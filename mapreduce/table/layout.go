@@ -20,6 +20,8 @@ type layout struct {
 	// Fields are in order of first appearance.
 	Fields []field
 	Traits traits
+	// Large says that some task has found a large number to sum.
+	Large bool
 	// Witnesses holds the values that told something new, by the name of a typed column or the ID of a field.
 	Witnesses map[string][]witness
 }
@@ -46,6 +48,7 @@ type finding struct {
 	Witness *witness `json:",omitempty"`
 	// GaveUp says that the task stopped emitting rows, as they did not fit the layout.
 	GaveUp bool `json:",omitempty"`
+	Large  bool `json:",omitempty"`
 }
 
 // fieldIDs tells apart fields of one name.
@@ -60,6 +63,7 @@ func fieldIDs(schema *record.Schema) []string {
 }
 
 func (l *layout) add(f finding) {
+	l.Large = l.Large || f.Large
 	if f.Witness != nil {
 		l.Witnesses[f.Of] = append(l.Witnesses[f.Of], *f.Witness)
 	}
@@ -130,6 +134,7 @@ type view struct {
 	traits  traits
 	columns []column
 	carries bool
+	large   bool
 	// others holds a guess for each field, if how they spell numbers bears on a typed column.
 	others map[string]record.Guess
 }
@@ -156,7 +161,7 @@ func (l *layout) guess(of string, kind record.Kind, cells Cells) record.Guess {
 }
 
 func (l *layout) settle(typed []string, cells Cells) *view {
-	v := &view{cells: cells, fields: slices.Clone(l.Fields), traits: l.Traits}
+	v := &view{cells: cells, fields: slices.Clone(l.Fields), traits: l.Traits, large: l.Large}
 	evidence := record.Context{Semicolons: l.Traits.Semicolons}
 	for _, name := range typed {
 		at := slices.IndexFunc(l.Fields, func(f field) bool { return f.Name == name })

@@ -20,6 +20,8 @@ type row struct {
 	places []int
 	batch  *mapreduce.Batch
 	index  int
+	// large is set by an operator once it has met a number whose sums might not fit an int.
+	large bool
 }
 
 // scanner types the rows that one goroutine reads, and reports what speaks against its view.
@@ -94,6 +96,10 @@ func (v *view) newLane(op operator, task int, b *mapreduce.Batch, emit emit) fun
 			if r.raw = b.Row(r.index); s.convert() {
 				mapRow(r, emit)
 			}
+		}
+		if r.large && !s.told["large"] {
+			s.told["large"] = true
+			s.report(finding{Large: true})
 		}
 		if s.gaveUp || v.others != nil {
 			s.survey(b)

@@ -43,20 +43,18 @@ func appendSum(dst []byte, v *record.Value) []byte {
 	case record.Null:
 		return endian.LittleEndian.AppendUint64(append(dst, noSum), 0)
 	case record.Int:
-		return endian.LittleEndian.AppendUint64(append(dst, 1), uint64(integer(v.Data)))
+		return endian.LittleEndian.AppendUint64(append(dst, 1), uint64(v.Int()))
 	case record.Float:
 		text = record.AppendDecimal(make([]byte, 0, 32), v.Float())
 	}
 	whole, fraction, _ := bytes.Cut(text, []byte("."))
 	digits := append(append(make([]byte, 0, 32), whole...), fraction...)
 	if len(digits) <= maxScale {
-		return endian.LittleEndian.AppendUint64(append(dst, byte(1+len(fraction))), uint64(integer(digits)))
+		return endian.LittleEndian.AppendUint64(append(dst, byte(1+len(fraction))), uint64(record.Value{Data: digits}.Int()))
 	}
 	n, _ := new(big.Int).SetString(string(digits), 10)
 	return appendBig(dst, n, len(fraction))
 }
-
-func integer(digits []byte) int64 { return record.Value{Data: digits}.Int() }
 
 func appendBig(dst []byte, n *big.Int, scale int) []byte {
 	encoded, _ := n.GobEncode() // it cannot fail
