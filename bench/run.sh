@@ -1,0 +1,53 @@
+#!/usr/bin/env bash
+# Reproduces the figures of docs/performance.md: all of them, or the parts that are named.
+# It keeps peers and data, about 6 GB, in $BENCH_DIR, and needs micromamba to install the peers.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+work=${BENCH_DIR:-$PWD/bin/bench}
+runs=(--runs "${RUNS:-3}")
+garner=$work/garner orders=$work/orders
+
+# peer PROGRAM PACKAGE... prints the path of a program from conda-forge.
+peer() {
+  local program=$work/peers/$1/bin/$1
+  [[ -x $program ]] || micromamba create --yes --quiet --prefix "$work/peers/$1" --channel conda-forge "${@:2}" >&2
+  echo "$program"
+}
+
+polars() { peer python python=3.10 polars pyarrow adbc-driver-sqlite importlib_resources; }
+
+sqlite() { python3 bench/versus_sqlite.py "$garner" "$(polars)" "$orders" "${runs[@]}"; }
+
+shapes() { python3 bench/shapes.py "$garner" "$orders" --python "$(polars)" --qsv "$(peer qsv qsv)" "${runs[@]}"; }
+
+postgres() { python3 bench/versus_postgres.py "$garner" "$orders" --python "$(polars)" "${runs[@]}"; }
+
+mariadb() { python3 bench/versus_mariadb.py "$garner" "$orders" "${runs[@]}"; }
+
+pipelines() { python3 bench/pipelines.py "$garner" "$orders" "${runs[@]}"; }
+
+catalogue() (
+  url=http://127.0.0.1:8123
+  go build -o "$work/catalogue" ./bench/catalogue
+  "$work/catalogue" -serve "${url#http://}" &
+  trap 'kill $!' EXIT
+  sleep 5 # it makes its rows first
+  "$work/catalogue" -url $url
+)
+
+mapreduce() {
+  [[ -d $work/logs ]] || python3 bench/gen_logs.py "$work/logs" 2000000
+  go build -o "$work/countqueries" ./bench/countqueries
+  python3 bench/versus_duckdb.py "$garner" "$work/logs" count go distinct join sort \
+    --go "$work/countqueries" --duckdb "$(peer duckdb duckdb-cli)" "${runs[@]}"
+}
+
+CGO_ENABLED=0 go build -o "$garner" ./cmd/garner
+[[ -f $orders/orders_v2.csv ]] || python3 bench/gen_orders.py "$orders" 1000000 --formats csv,jsonl
+(($#)) || set -- sqlite shapes postgres mariadb pipelines catalogue mapreduce
+status=0
+for part; do
+  echo "== $part"
+  "$part" || status=1 # a missed target does not stop the other parts
+done
+exit $status
