@@ -34,6 +34,7 @@ type layout struct {
 	format  string
 	records string
 	list    bool     // JSON: the records are in a list
+	element string   // XML: the path at which the records were found
 	root    string   // XML: the outermost element
 	header  []string // CSV: the columns
 }
@@ -246,8 +247,10 @@ func (s *series) readOther(r *reply, body io.Reader) (err error) {
 	if r.extents, err = r.writer.extents, r.writer.wait(); err != nil || len(r.extents) == 0 {
 		return err
 	}
-	reader, err := formats[r.format].NewReader(s.store.open(r.extents), s.readOptions(&r.page))
-	if err != nil {
+	reader, err := s.openPage(r)
+	if errors.Is(err, xml.ErrNoElement) && r.element != "" {
+		return s.checkXML(r)
+	} else if err != nil {
 		return err
 	}
 	sum, header := xxh3.New(), []string(nil)
@@ -266,15 +269,35 @@ func (s *series) readOther(r *reply, body io.Reader) (err error) {
 	r.sum = sum.Sum64()
 	switch {
 	case r.format == "xml" && s.pager.By != "":
-		if r.outline, err = s.outlineOfXML(&r.page); r.count == 0 && reportsError(r.outline) {
-			err = errors.New("the reply reports an error, and holds no records")
-		}
+		err = s.checkXML(r)
 	case r.format != "xml" && r.count == 0 && r.header != nil && !slices.Equal(header, r.header):
 		err = errors.New("the reply has no records, and another header than the first page")
 	case r.format != "xml" && r.header != nil && !slices.ContainsFunc(header, func(name string) bool { return slices.Contains(r.header, name) }):
 		err = errors.New("the reply has another header than the first page, with no column in common")
 	}
 	r.header = header
+	return err
+}
+
+// openPage looks for XML records where earlier pages had them, unless the page shows a list of its own.
+// Left to itself, a page with one record or none would give what stands around the list as a record.
+func (s *series) openPage(r *reply) (record.Reader, error) {
+	reader, err := formats[r.format].NewReader(s.store.open(r.extents), s.readOptions(&r.page))
+	found, several := xml.Found(reader)
+	if r.element = cmp.Or(r.element, found); err != nil || several || found == r.element {
+		return reader, err
+	}
+	if err := reader.Close(); err != nil {
+		return nil, err
+	}
+	r.records = r.element
+	return xml.Format.NewReader(s.store.open(r.extents), s.readOptions(&r.page))
+}
+
+func (s *series) checkXML(r *reply) (err error) {
+	if r.outline, err = s.outlineOfXML(&r.page); r.count == 0 && reportsError(r.outline) {
+		return errors.New("the reply reports an error, and holds no records")
+	}
 	return err
 }
 

@@ -164,7 +164,7 @@ func (f *fetch) gather(ctx context.Context, requests func() (request, bool), res
 		result.notef("addresses skipped that the server does not have: %d of %d", missing, asked)
 	}
 	if since := f.config.Since; since != nil && result.records > 0 && !result.marked {
-		return fmt.Errorf("%s: no record has a value in %q; check since.field", f.name, since.Field)
+		return fmt.Errorf("%s: no record has a value in %q; check since.field, which is the name as the server spells it", f.name, since.Field)
 	}
 	return nil
 }

@@ -153,6 +153,12 @@ func TestReplies(t *testing.T) {
 			"/?cursor=x": "<list><next/><item><id>2</id><t>c</t></item></list>",
 		}},
 		"XML error": {config: number, server: script{"/?page=1": `<l><i a="1"/><i a="2"/></l>`, "*": "<oops>busy</oops>"}, fault: "<oops>"},
+		"XML around no records": {config: number, want: "1 2 3", server: script{
+			"/?page=1": `<l><m><p>1</p></m><i a="1"/><i a="2"/></l>`, "/?page=2": `<l><m><p>2</p></m><i a="3"/></l>`, "*": "<l><m><p>3</p></m></l>",
+		}},
+		"XML path to no records": {config: rest.Config{Records: "i", Page: number.Page}, want: "1", server: script{
+			"/?page=1": `<l><m><p>1</p></m><i a="1"/></l>`, "*": "<l><m><p>2</p></m></l>",
+		}},
 		"ids with a gap": {
 			config: rest.Config{URL: "{id}", IDs: &rest.IDs{From: 1, To: 3}, Keep: []rest.Kept{{Name: "entry", From: "id"}}},
 			server: script{"/1": `{"n":"a"}`, "/3": `{ }`}, want: "1,a 3",

@@ -22,6 +22,7 @@ type reader struct {
 	schema *record.Schema
 	absent []record.Value
 	notes  []string
+	chosen []*shape
 	within *shape // the element in which the next record is looked for; nil at the end
 	err    error
 
@@ -54,7 +55,7 @@ func (r *reader) prepare(input format.RandomAccess, options format.ReadOptions) 
 	if len(r.schema.Fields) > record.MaxColumns {
 		return flatten.TooWide(0)
 	}
-	r.notes = describe(root, records)
+	r.notes, r.chosen = describe(root, records), records
 	r.absent = slices.Repeat([]record.Value{{Kind: record.Absent}}, len(r.schema.Fields))
 	if r.scanner, err = open(input, options.Encoding); err == nil {
 		r.entities, r.complete = first.entities, true

@@ -1,6 +1,7 @@
 package xml
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -143,12 +144,20 @@ func recordsAt(root *shape, path string) ([]*shape, error) {
 	case len(found) == 0 && !isList(root) && len(filter(childrenOf([]*shape{root}), (*shape).hasParts)) == 0:
 		return nil, nil // no element at all could be a record
 	case len(found) == 0:
-		return nil, &record.Error{Reason: fmt.Sprintf("there is no element at %q", path), Hint: "give --records the path to the records' element"}
+		return nil, noElement{&record.Error{Reason: fmt.Sprintf("there is no element at %q", path), Hint: "give --records the path to the records' element"}}
 	case len(found) == 1 && !found[0].repeats && isWrapper(found[0]):
 		return recordsIn(found[0])
 	}
 	return found, nil
 }
+
+// ErrNoElement is what the error is when the records' path leads to no element.
+var ErrNoElement = errors.New("no such element")
+
+type noElement struct{ error }
+
+func (e noElement) Unwrap() error        { return e.error }
+func (e noElement) Is(target error) bool { return target == ErrNoElement }
 
 func childrenOf(level []*shape) (children []*shape) {
 	for _, s := range level {
@@ -195,4 +204,12 @@ func describe(root *shape, records []*shape) []string {
 		return []string{"records read from " + spell(records)}
 	}
 	return nil
+}
+
+// Found gives the path at which a reader of [Format] found its records, or "", and whether there are several.
+func Found(r record.Reader) (path string, several bool) {
+	if own, ok := r.(*reader); ok && len(own.chosen) > 0 {
+		return flatten.SpellPath(own.chosen[0].path()), len(own.chosen) > 1 || own.chosen[0].repeats
+	}
+	return "", false
 }
