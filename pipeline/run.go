@@ -44,12 +44,20 @@ type RunOptions struct {
 	Storage string `json:"storage"`
 	// Memory is how many bytes such a step may take here. Zero means the default.
 	Memory int64 `json:"memory"`
+	// UntilEmpty ends the run of a queue's consumer once it has had all messages.
+	UntilEmpty bool `json:"until_empty"`
+	// Metrics is an address, such as :9090, at which a queue's consumer serves /healthz and /metrics.
+	Metrics string `json:"metrics"`
+	// Rebuild, if not nil, replays the pipeline's archived messages in place of opening its source.
+	Rebuild *Rebuild `json:"rebuild"`
 
 	// Stdin and Stdout are what the path "-" stands for.
 	Stdin  io.Reader `json:"-"`
 	Stdout io.Writer `json:"-"`
 	// OnEvent, if not nil, is told of progress.
 	OnEvent func(job.Event) `json:"-"`
+	// OnNotice, if not nil, is told what a run that does not end by itself cannot keep for its summary.
+	OnNotice func(string) `json:"-"`
 	// OnChange, if not nil, is called before the commit with each change to a warehouse table.
 	OnChange func(warehouse.Change) error `json:"-"`
 
@@ -180,7 +188,7 @@ func (r *Registry) run(
 }
 
 func (r *Run) flow(ctx context.Context) (*Result, error) {
-	in, err := r.From.Open(ctx, r)
+	in, err := r.open(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -2,7 +2,7 @@
 # Installs the servers that the tests start, on Debian or Ubuntu. It does nothing if they are all there.
 set -euo pipefail
 
-debian_packages=(postgresql mariadb-server dovecot-imapd redis-server)
+debian_packages=(postgresql mariadb-server rabbitmq-server dovecot-imapd redis-server)
 
 # What Debian lacks comes from conda-forge, as PROGRAM=PACKAGE. Each gets a folder of its own under
 # $servers, where internal/testserver looks. That is no home folder, as servers never run as root.

@@ -133,6 +133,9 @@ func (c *catalog) require(ctx context.Context, s Session, name string) (*table, 
 // reserve gives a new table its ID, if none of its names is taken.
 func (r *Run) reserve(ctx context.Context, t *table) error {
 	dropped := r.catalog.named(t.Name)
+	if dropped != nil && dropped.replaced {
+		t.Current, t.History, t.View = dropped.Current, dropped.History, dropped.View
+	}
 	for _, name := range []string{t.Current, t.History, t.View} {
 		switch taken, err := r.tx.Exists(ctx, name); {
 		case err != nil:

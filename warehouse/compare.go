@@ -40,7 +40,7 @@ func (s *scan) compare(ctx context.Context) error {
 	if err := c.out.write(ctx, s.progress("writing")); err != nil {
 		return err
 	}
-	s.Inserted, s.Updated, s.Deleted, s.Unchanged = tentative.Inserted, tentative.Updated, tentative.Deleted, s.Unchanged+c.unchanged
+	s.Inserted, s.Updated, s.Deleted, s.Unchanged = tentative.Inserted, tentative.Updated, tentative.Deleted, tentative.Unchanged+c.unchanged
 	s.table.Unordered = s.table.Unordered || s.plan.timeAt >= 0
 	return s.saveDigest(ctx, c.patch)
 }
@@ -167,15 +167,15 @@ func (c *comparison) decideWindow(ctx context.Context, rows []incoming) error {
 			groups, keys, start = append(groups, rows[start:end]), append(keys, rows[start].key), end
 		}
 	}
-	name, decide := c.table.Current, c.decideRow
-	if c.plan.timeAt >= 0 {
-		name, decide = c.table.History, c.decideTimeline
-	}
 	lastWrites, err := c.lastWrites(ctx, keys)
 	if err != nil {
 		return err
 	}
-	found, err := c.finder.find(ctx, name, keys)
+	found, err := c.finder.find(ctx, c.table.Current, keys)
+	decide := c.decideRow
+	if c.plan.timeAt >= 0 && err == nil {
+		decide, err = c.decideTimeline, c.findTimelines(ctx, groups, keys, found)
+	}
 	if err != nil {
 		return err
 	}

@@ -83,6 +83,12 @@ type Tx interface {
 	// Append adds versions to the history, and leaves the current table as the triggers would.
 	// Their Seq ascend from above any that the table has had.
 	Append(ctx context.Context, l *Layout, versions *Versions) error
+	// Retire frees the names of a claimed layout for another, with a new ID, which Create makes before
+	// the Commit. Other sessions go on reading the old tables until then. Users' own views, indexes and
+	// grants pass to the new tables, or the error of Retire or Commit names the one in the way.
+	Retire(ctx context.Context, l *Layout) error
+	// Index makes sure that rows of the current table can be found by a column without reading them all.
+	Index(ctx context.Context, l *Layout, column int) error
 
 	// Storable says why this database cannot hold a value, or gives nil. It is asked only about
 	// Text and JSON, from any goroutine at any time, and for each such cell of a load. The front puts

@@ -117,6 +117,9 @@ func (w *Warehouse) Forget(ctx context.Context, name string, key []string) (vers
 		if err := e.eraseRejects(ctx, key); err != nil {
 			return err
 		}
+		if err := e.eraseFromMessages(ctx, key); err != nil {
+			return err
+		}
 		t := e.table
 		if forgotten, err := t.forgottenKeys(ctx, e.tx); err != nil || forgotten[t.saltedHash(key)] {
 			return err

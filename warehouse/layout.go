@@ -89,7 +89,7 @@ type Versions struct {
 	// Stamps holds garner's own columns, one for each row.
 	Stamps []Stamp
 	// Newest promises that each row is its key's newest version, that no key occurs twice, and that
-	// Stamp.Replaces is set. A dialect may then write the current table itself instead of by trigger.
+	// Stamp.Replaces is set, all but for the rows that are Past. A dialect may then write the current table itself instead of by trigger.
 	Newest bool
 }
 
@@ -102,6 +102,9 @@ type Stamp struct {
 	Hash      int64
 	Replaces  int64 // the Seq of the key's current row, or 0 if it has none; see Versions.Newest
 }
+
+// Past is the Stamp.Replaces of a version that is not its key's newest, and so leaves the current table as it is.
+const Past = -1
 
 // Row gives the values of row i.
 func (v *Versions) Row(i int) []record.Value {

@@ -140,6 +140,7 @@ func (l *load) close(ctx context.Context) error {
 	if err := l.saveNews(ctx); err != nil {
 		return err
 	}
+	l.reportEvents()
 	if err := l.saveRejects(ctx); err != nil {
 		return err
 	}

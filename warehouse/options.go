@@ -80,6 +80,8 @@ type LoadOptions struct {
 	// Doubt, if not nil, is called when the input has ended. If it gives a reason why the input may
 	// not be whole, a snapshot fails rather than delete anything, unless MaxDelete is set.
 	Doubt func() string `yaml:"-"`
+	// Events, if not nil, says that the input is rows from messages. It needs a TimeColumn.
+	Events *Events `yaml:"-"`
 	// DryRun does all of the load but the commit.
 	DryRun bool `yaml:"-"`
 	// OnChange, if not nil, is called before the commit with each change that the load made.

@@ -115,6 +115,9 @@ func (s *scan) settleGroup(group []ref, reader *rowReader) ([]ref, error) {
 	if err != nil {
 		return nil, err
 	}
+	if s.Events != nil {
+		return slices.Concat(moments...), nil
+	}
 	kept := make([]ref, len(moments))
 	for i, rivals := range moments {
 		if kept[i], err = s.chooseRival(rivals, reader); err != nil {

@@ -29,12 +29,15 @@ type Run struct {
 	failure   error
 	// totals holds, by ID, what the run has done so far to each table.
 	totals map[int64]*total
+	// indexed holds the table's ID and the column of each index that Find has made sure of.
+	indexed [][2]int64
 }
 
 type total struct {
 	Result
 	afterSeq int64
 	cursors  int
+	recorded bool
 }
 
 // Write waits for its turn and calls change, whose loads count as one run. They commit together,
@@ -150,13 +153,19 @@ func (e *entry) finish(ctx context.Context) error {
 	if err := e.run.catalog.save(ctx, e.tx, t); err != nil {
 		return err
 	}
-	sum := e.total()
-	if sum.Table != nil {
+	return e.record(ctx)
+}
+
+// record adds what the entry did to the run's row for its table.
+func (e *entry) record(ctx context.Context) error {
+	t, sum := e.table, e.total()
+	if sum.recorded {
 		if _, err := runsTable.remove(ctx, e.tx, `"run" = ? AND "table_id" = ?`, ints(e.run.number, t.ID)...); err != nil {
 			return err
 		}
 	}
 	sum.Add(&e.Result)
+	sum.recorded = true
 	row := append(ints(e.run.number, t.ID),
 		record.TextValue(t.Name),
 		record.Value{Kind: record.Instant, Data: record.AppendTime(nil, record.Instant, e.run.started)},

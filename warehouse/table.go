@@ -37,6 +37,11 @@ type table struct {
 	// Unordered is set once _valid_from may no longer ascend with _seq, and Foreign once another client has written.
 	Unordered bool `json:"unordered,omitempty"`
 	Foreign   bool `json:"foreign,omitempty"`
+	// Deletes is set once garner has written a delete. Until then each key with a history has a current row.
+	Deletes bool `json:"deletes,omitempty"`
+	// Resource is set if messages have fed the table.
+	Resource *Resource `json:"resource,omitempty"`
+	replaced bool      // by Run.Replace
 
 	Salt      string     `json:"salt"`
 	Forgotten int64      `json:"forgotten,omitempty"`

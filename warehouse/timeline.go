@@ -3,6 +3,7 @@ package warehouse
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"slices"
 
 	"github.com/garner/garner/record"
@@ -25,6 +26,8 @@ type statement struct {
 	// stored is the moment's newest version, and fresh says that the statement is not that version's.
 	stored version
 	fresh  bool
+	// undated marks one whose time is only that of its arrival, and which counts only if it changes something.
+	undated bool
 }
 
 // statementsOf gives the statements of a key's versions, which are in order of time.
@@ -48,32 +51,63 @@ func statementsOf(timeline []version, givenAt int) []statement {
 	return statements
 }
 
+// findTimelines puts a key's whole history in the place of its current row, unless that row is all
+// that the key's rows need: so only a late record pays for a long history.
+func (c *comparison) findTimelines(ctx context.Context, groups [][]incoming, keys [][]byte, found [][]version) error {
+	var places []int
+	var wanted [][]byte
+	givenAt := c.plan.position(givenColumn)
+	for i, current := range found {
+		switch {
+		case len(current) == 0 && !c.table.Deletes && !c.table.Foreign:
+		case len(current) == 1 && micros(groups[i][0].values[c.plan.timeAt]) >= current[0].ValidFrom &&
+			!bytes.Equal(current[0].values[givenAt].Data, voidMark.Data):
+			current[0].sumsUp = true
+		default:
+			places, wanted = append(places, i), append(wanted, keys[i])
+		}
+	}
+	timelines, err := c.finder.findMore(ctx, c.table.History, wanted)
+	for i, timeline := range timelines {
+		found[places[i]] = timeline
+	}
+	return err
+}
+
 // decideTimeline merges a key's rows, which are in order of time, into its history.
 func (c *comparison) decideTimeline(rows []incoming, timeline []version) error {
 	statements := statementsOf(timeline, c.plan.position(givenColumn))
-	stored := len(statements)
+	stored, last := len(statements), -1
 	for _, row := range rows {
 		time, deletes := micros(row.values[c.plan.timeAt]), c.deletes(row)
 		at, found := slices.BinarySearchFunc(statements[:stored], time, func(s statement, time int64) int { return cmp.Compare(s.time, time) })
-		if !found {
+		if last >= 0 && statements[last].time == time {
+			// Events of one moment are versions in turn, as they would be in separate loads.
+			if before := statements[last]; before.deletes == deletes && repeats(row.values, before.values) {
+				c.unchanged++
+				continue
+			}
+			at, statements = len(statements), append(statements, statements[last])
+		} else if !found {
 			at, statements = len(statements), append(statements, statement{time: time})
 		}
 		s := &statements[at]
 		switch {
 		case s.values == nil || s.deletes != deletes:
 			s.values = row.values
-		case statesMore(row.values, s.values) || !c.agrees(row, s.stored):
+		case s.fresh || statesMore(row.values, s.values) || !c.agrees(row, s.stored):
 			s.values = slices.Clone(c.overlay(row, s.values))
 		default:
 			c.unchanged++
 			continue
 		}
-		s.deletes, s.fresh = deletes, true
+		s.deletes, s.fresh, last = deletes, true, at
+		s.undated = c.Events != nil && c.Events.Undated != nil && c.Events.Undated(c.index.line(row.ref))
 		if len(timeline) > 0 && time < timeline[len(timeline)-1].ValidFrom {
 			c.tally.late++
 		}
 	}
-	slices.SortFunc(statements, func(a, b statement) int { return cmp.Compare(a.time, b.time) })
+	slices.SortStableFunc(statements, func(a, b statement) int { return cmp.Compare(a.time, b.time) })
 	return c.out.restate(statements, timeline)
 }
 
@@ -88,17 +122,39 @@ func statesMore(row, other []record.Value) bool {
 	return false
 }
 
+// repeats reports whether other states all that row does.
+func repeats(row, other []record.Value) bool {
+	for i, v := range row {
+		if v.Kind != record.Absent && (v.Kind != other[i].Kind || !bytes.Equal(v.Data, other[i].Data)) {
+			return false
+		}
+	}
+	return true
+}
+
 // restate logs a version for each fresh statement, and for each other whose stored version no longer follows.
 func (a *appender) restate(statements []statement, timeline []version) error {
-	givenAt := a.table.position(givenColumn)
-	var state []record.Value // nil while the key does not exist
-	for _, s := range statements {
-		op, values := Update, s.over(state, givenAt)
+	givenAt, current := a.table.position(givenColumn), newest(timeline, now)
+	// state is nil while the key does not exist, and before is the state before the statement's moment.
+	var state, before []record.Value
+	if current != nil && current.sumsUp {
+		state = current.values
+	}
+	var due []version
+	for i, s := range statements {
+		if i == 0 || s.time != statements[i-1].time {
+			before = state
+		}
+		op, values := Update, s.over(before, givenAt)
 		switch {
-		case s.deletes || (s.values == nil && state == nil):
+		case s.deletes || (s.values == nil && before == nil):
 			op = Delete
-		case state == nil:
+		case before == nil || (s.stored.sumsUp && s.stored.Op == Insert):
 			op = Insert
+		}
+		if s.undated && a.changesNothing(op, values, state) {
+			a.Unchanged++
+			continue
 		}
 		if state = values; op == Delete {
 			state = nil
@@ -108,17 +164,35 @@ func (a *appender) restate(statements []statement, timeline []version) error {
 		} else if (op == Delete) == (s.stored.Op == Delete) && (op == Delete || sameValues(&a.table.shape, values, s.stored.values)) {
 			continue
 		}
-		if _, err := a.add(op, s.time, values, 0); err != nil {
+		due = append(due, version{values: values, Stamp: Stamp{Op: op, ValidFrom: s.time, Replaces: Past}})
+	}
+	if last := len(due) - 1; last >= 0 && (len(timeline) == 0 || due[last].ValidFrom >= timeline[len(timeline)-1].ValidFrom) {
+		if due[last].Replaces = 0; current != nil {
+			due[last].Replaces = current.Seq
+		}
+	}
+	for _, v := range due {
+		if _, err := a.add(v.Op, v.ValidFrom, v.values, v.Replaces); err != nil {
 			return err
 		}
 	}
 	if state != nil {
 		a.rows++
 	}
-	if newest(timeline, now) != nil {
+	if current != nil {
 		a.rows--
 	}
 	return nil
+}
+
+// changesNothing reports whether a version differs from the state before it in nothing but its time.
+func (a *appender) changesNothing(op Op, values, state []record.Value) bool {
+	if op == Delete || state == nil {
+		return op == Delete && state == nil
+	}
+	timeAt, untimed := a.table.position(a.table.TimeColumn), slices.Clone(values)
+	untimed[timeAt] = state[timeAt]
+	return sameValues(&a.table.shape, untimed, state)
 }
 
 // over gives the row that a statement makes of the state before it, with its givenColumn.

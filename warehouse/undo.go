@@ -82,7 +82,7 @@ type undoing struct {
 }
 
 func (r *Run) undoTargets(ctx context.Context, number int64) (targets []*undoing, err error) {
-	sql := `SELECT "table_id", "after_seq", "last_seq", "pipeline" FROM ` + r.tx.Name(runsTable.name) + ` WHERE "run" = ? ORDER BY "table_id"`
+	sql := `SELECT "table_id", "after_seq", "last_seq", "pipeline" FROM ` + r.tx.Name(runsTable.name) + ` WHERE "run" = ? AND "table_id" > 0 ORDER BY "table_id"`
 	err = eachRow(ctx, r.tx, sql, []record.Kind{record.Int, record.Int, record.Int, record.Text}, ints(number), func(row []record.Value) error {
 		targets = append(targets, &undoing{
 			tableID: row[0].Int(), target: number, before: afterSeq(row[1].Int()), after: afterSeq(row[2].Int()),

@@ -25,6 +25,8 @@ func windowSize(s *shape) int { return min(windowRows, windowCells/len(s.Columns
 type version struct {
 	values []record.Value
 	Stamp
+	// sumsUp marks a current row that stands for all of its key's history.
+	sumsUp bool
 }
 
 func micros(v record.Value) int64 {
@@ -79,6 +81,12 @@ type finder struct {
 // find gives, for each of the encoded keys, its versions in the named table in order of time.
 // The keys are distinct. The result is valid until the next call.
 func (f *finder) find(ctx context.Context, name string, keys [][]byte) ([][]version, error) {
+	f.arena.Reset(nil)
+	return f.findMore(ctx, name, keys)
+}
+
+// findMore is find, but leaves earlier results valid.
+func (f *finder) findMore(ctx context.Context, name string, keys [][]byte) ([][]version, error) {
 	t := f.table
 	found := make([][]version, len(keys))
 	if len(keys) == 0 || t.Versions == 0 {
@@ -102,7 +110,6 @@ func (f *finder) find(ctx context.Context, name string, keys [][]byte) ([][]vers
 	var places map[string]int
 	var key []byte
 	versions, next := make([]version, 0, len(keys)), 0
-	f.arena.Reset(nil)
 	err = record.EachRow(reader, func(row []record.Value) error {
 		key = appendKey(key[:0], row, t.Key)
 		// Rows mostly come in the order asked for, which saves the map.
@@ -280,7 +287,7 @@ type appender struct {
 
 func (e *entry) newAppender() *appender {
 	t := e.table
-	return &appender{entry: e, latest: t.Newest, log: versionLog{shape: &t.shape, newest: t.TimeColumn == ""}}
+	return &appender{entry: e, latest: t.Newest, log: versionLog{shape: &t.shape, newest: true}}
 }
 
 // add logs a version and gives its Seq. replaces is Stamp.Replaces.
@@ -289,7 +296,7 @@ func (a *appender) add(op Op, validFrom int64, values []record.Value, replaces i
 	if a.log.count == 0 && a.table.Versions == 0 {
 		a.latest = validFrom
 	}
-	a.latest = max(a.latest, validFrom)
+	a.latest, a.table.Deletes = max(a.latest, validFrom), a.table.Deletes || op == Delete
 	return seq, a.log.add(Stamp{
 		Seq: seq, Op: op, ValidFrom: validFrom, Run: a.run.number, Hash: a.coder.hash(&a.table.shape, values), Replaces: replaces,
 	}, values)

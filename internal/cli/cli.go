@@ -109,7 +109,7 @@ Exit status: 0 done, 1 failed, 2 bad usage, 130 interrupted.`,
 	root.AddCommand(
 		a.loadCommand(), a.exportCommand(), a.sqlCommand(), a.tablesCommand(),
 		a.runsCommand(), a.withRetry(a.rejectsCommand()), a.historyCommand(), a.diffCommand(),
-		a.initCommand(), a.checkCommand(), a.runCommand(), a.workerCommand(), a.matchCommand(),
+		a.initCommand(), a.checkCommand(), a.runCommand(), a.rebuildCommand(), a.workerCommand(), a.matchCommand(),
 		a.undoCommand(), a.forgetCommand(), a.versionCommand(),
 	)
 	wordFlag(root, &a.progress, "progress", "auto|bar|json|none", "how to show progress on stderr")

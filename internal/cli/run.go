@@ -105,6 +105,8 @@ The file is checked first. A pipeline that fails stops those that need it, but n
 	flags := cmd.Flags()
 	flags.BoolVar(&options.DryRun, "dry-run", false, "show what would change, and change nothing")
 	flags.BoolVar(&options.Restart, "restart", false, "set cursors and positions aside: read and write everything again")
+	flags.BoolVar(&options.UntilEmpty, "until-empty", false, "stop consuming a queue once it is empty")
+	flags.StringVar(&options.Metrics, "metrics", "", "serve a queue's consumer's /healthz and /metrics at `ADDR`, such as 127.0.0.1:9090")
 	flags.BoolVar(&options.isolate, "isolate", false, "run each pipeline in a process of its own")
 	flags.BoolVar(&options.json, "json", false, "print each pipeline's counts as a line of JSON")
 	return cmd
@@ -154,6 +156,7 @@ func (a *app) runOne(ctx context.Context, project *pipeline.Project, p *pipeline
 			Name: childJob, Options: options, OnEvent: options.OnEvent, Output: a.env.Stderr, Grace: 5 * time.Second,
 		})
 	}
+	options.OnNotice = func(text string) { a.say(redact(text)) }
 	options.Stdin, options.Stdout = a.env.Stdin, a.stdout
 	finish := func() error { return nil }
 	if options.DryRun && !options.json {

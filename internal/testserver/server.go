@@ -45,6 +45,10 @@ type program struct {
 	folders []string
 	// byLink says that the executable is a link whose name tells its target what to be.
 	byLink bool
+	// foldersFirst prefers them to the PATH.
+	foldersFirst bool
+	// script, if not empty, is a shell script that gets the executable as $0 and the arguments, and becomes the server.
+	script string
 	// crash is the signal that ends the server and all its children at once, with nothing saved.
 	crash syscall.Signal
 	// prepare, if not nil, fills the server's folder before the first start.
@@ -100,6 +104,11 @@ func (p *program) privateServer(t testing.TB, extraArgs []string) *Server {
 
 func (p *program) find(t testing.TB) string {
 	t.Helper()
+	for _, folder := range p.folders {
+		if path, err := exec.LookPath(filepath.Join(folder, p.name)); err == nil && p.foldersFirst {
+			return path
+		}
+	}
 	if path := lookFor(p.name, p.folders); path != "" {
 		return path
 	}
@@ -224,6 +233,9 @@ func (s *Server) start() error {
 		return err
 	}
 	cmd := s.command(s.path, append(s.program.args(s), s.extraArgs...)...)
+	if script := s.program.script; script != "" {
+		cmd = s.command("sh", append([]string{"-c", script}, cmd.Args...)...)
+	}
 	cmd.Stdout, cmd.Stderr, cmd.Env = log, log, append(cmd.Env, s.program.env...)
 	if err := errors.Join(cmd.Start(), log.Close()); err != nil {
 		return err

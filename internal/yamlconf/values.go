@@ -140,8 +140,16 @@ func (d *Decoder) list(key string, n *yaml.Node, v reflect.Value) any {
 }
 
 func (d *Decoder) namedList(key string, n *yaml.Node, v reflect.Value, name reflect.StructField) any {
-	d.IsMapping(key, n)
 	entries, digest := d.Entries(n), map[string]any{}
+	if (Field{StructField: name}).Has("bare") && resolve(n).Kind != yaml.MappingNode {
+		var names []string
+		d.Decode(key, n, &names)
+		for _, each := range names {
+			entries = append(entries, Entry{&yaml.Node{Value: each}, &yaml.Node{Kind: yaml.MappingNode, Line: n.Line}})
+		}
+	} else {
+		d.IsMapping(key, n)
+	}
 	v.Set(reflect.MakeSlice(v.Type(), len(entries), len(entries)))
 	for i, entry := range entries {
 		v.Index(i).FieldByIndex(name.Index).SetString(entry.Key.Value)

@@ -8,6 +8,7 @@
 //	secret    the value is no part of [Decoder.Decode]'s digest
 //	tuning    likewise: it changes how fast the work goes, and not what it gives
 //	name      in a list's element: the list is written as a mapping, in order, and this field gets the key
+//	bare      beside name: a list of names alone will do too
 //
 // An enum tag, such as "first|last", lists the words that a field takes. A type may decode itself by
 // UnmarshalYAML or UnmarshalText. One with a method Validate() error is asked once it has decoded

@@ -15,6 +15,7 @@ import (
 	"github.com/garner/garner/format/xlsx"
 	"github.com/garner/garner/format/xml"
 	"github.com/garner/garner/pipeline"
+	"github.com/garner/garner/pipeline/bus"
 	"github.com/garner/garner/warehouse/mysql"
 	"github.com/garner/garner/warehouse/postgres"
 	"github.com/garner/garner/warehouse/sqlite"
@@ -38,6 +39,7 @@ func Registry() *pipeline.Registry {
 		Dialects: addresses().Dialects,
 	}
 	r.Sources = map[string]pipeline.Definition[pipeline.Source]{
+		"amqp":  pipeline.Define(FromAMQP),
 		"file":  pipeline.Define(r.FromFile),
 		"mail":  pipeline.Define(FromMail(r)),
 		"table": pipeline.Define(pipeline.FromTable),
@@ -47,6 +49,7 @@ func Registry() *pipeline.Registry {
 	}
 	r.Steps = MappingSteps(nil)
 	r.Steps["aggregate"], r.Steps["join"], r.Steps["sort"] = pipeline.Define(Aggregate), pipeline.Define(Join), pipeline.Define(Sort)
+	r.Steps["resources"] = bus.Step(nil)
 	r.Sinks = map[string]pipeline.Definition[pipeline.Sink]{
 		"file":   pipeline.Define(r.IntoFile),
 		"table":  pipeline.Define(pipeline.IntoTable),

@@ -7,12 +7,14 @@ import (
 
 	"github.com/garner/garner/linked"
 	"github.com/garner/garner/pipeline"
+	"github.com/garner/garner/pipeline/bus"
 	"github.com/garner/garner/warehouse"
 	"github.com/garner/garner/warehouse/linkedload"
 )
 
 // PrefixSink loads many tables of the warehouse in one transaction: for a catalogue, one for each of
-// its tables and link columns. What has left the catalogue is recorded as deleted.
+// its tables and link columns. What has left the catalogue is recorded as deleted. After the
+// resources step, one for each type.
 type PrefixSink struct {
 	// Prefix starts the name of each table, such as pim_. It may be "".
 	Prefix string `yaml:"prefix"`
@@ -23,7 +25,19 @@ type PrefixSink struct {
 }
 
 func intoPrefix(config *PrefixSink) (pipeline.Sink, error) {
-	return pipeline.Sink{Write: config.loadCatalogue, Takes: []pipeline.Shape{pipeline.Tables, pipeline.Translations}}, config.options().Validate()
+	return pipeline.Sink{
+		Write: config.write, Cursor: bus.Cursor, Takes: []pipeline.Shape{pipeline.Tables, pipeline.Translations, pipeline.Resources},
+	}, config.options().Validate()
+}
+
+func (s *PrefixSink) write(ctx context.Context, run *pipeline.Run, in *pipeline.Input) (*pipeline.Result, error) {
+	switch {
+	case !bus.Takes(in):
+		return s.loadCatalogue(ctx, run, in)
+	case s.MaxDelete != "" || !s.At.IsZero():
+		return nil, &warehouse.UsageError{Message: "max_delete and at are for catalogues; messages carry their own time and deletes"}
+	}
+	return bus.Write(ctx, run, in, s.Prefix)
 }
 
 func (s *PrefixSink) options() linkedload.Options {

@@ -22,11 +22,16 @@ func (t *tx) Extend(ctx context.Context, l *warehouse.Layout, had int) error {
 	return t.rebuild(ctx, shape{&old, form}, shape{l, form})
 }
 
-// rebuild replaces a pair of tables by copies of another shape.
-func (t *tx) rebuild(ctx context.Context, from, to shape) error {
+// rebuild replaces a pair of tables by copies of another shape. changes alter the copy of the current table.
+func (t *tx) rebuild(ctx context.Context, from, to shape, changes ...string) error {
 	history, current := t.Name(from.History), t.Name(from.Current)
 	if err := t.replace(ctx, from, to); err != nil {
 		return err
+	}
+	for _, change := range changes {
+		if err := t.alter(ctx, "ALTER TABLE "+t.Name(to.Current)+" "+change); err != nil {
+			return err
+		}
 	}
 	const copyRows = "INSERT INTO %s (%s) SELECT %[2]s FROM %s"
 	columns := sqltext.Stored(from.Layout, "")

@@ -162,7 +162,7 @@ func (b *bulk) Finish(ctx context.Context, _ warehouse.SortedKeys) error {
 	if err := b.index(ctx); err != nil {
 		return explainLimit(err)
 	}
-	if err := t.conn.Run(ctx, "ALTER TABLE "+t.Name(b.stage)+" RENAME TO "+quote(l.History),
+	if err := t.conn.Run(ctx, "ALTER TABLE "+t.Name(b.stage)+" RENAME TO "+quote(t.actual(l.History)),
 		"ALTER INDEX "+t.Name(b.stage+versionsIndex)+" RENAME TO "+sqltext.ObjectName(l, versionsIndex),
 		t.historyDefaults(l), t.catchUpSequence(l), "RELEASE bulk"); err != nil {
 		return err

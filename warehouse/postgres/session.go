@@ -1,6 +1,7 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -17,6 +18,8 @@ type session struct {
 	conn   *postgresconn.Conn
 	schema string
 	closed bool
+	// standIns gives, by the name of each retired table and view, that which its successor has until the commit.
+	standIns map[string]string
 }
 
 var (
@@ -25,7 +28,9 @@ var (
 )
 
 // Name includes the schema, because pg_catalog comes before it in the search path.
-func (s *session) Name(table string) string { return quote(s.schema) + "." + quote(table) }
+func (s *session) Name(table string) string { return quote(s.schema) + "." + quote(s.actual(table)) }
+
+func (s *session) actual(table string) string { return cmp.Or(s.standIns[table], table) }
 
 // namespace is an expression for the OID of the warehouse's schema.
 func (s *session) namespace() string { return literal(quote(s.schema)) + "::regnamespace" }
@@ -49,7 +54,7 @@ func (s *session) Query(ctx context.Context, sql string, types []record.Kind, ar
 // Exists looks at types as well, since every table is one. The server moves array types out of the way.
 func (s *session) Exists(ctx context.Context, name string) (bool, error) {
 	rows, err := s.conn.Script(ctx, fmt.Sprintf(`SELECT FROM pg_class WHERE relname = %[1]s AND relnamespace = %[2]s
-UNION ALL SELECT FROM pg_type WHERE typname = %[1]s AND typnamespace = %[2]s AND typelem = 0`, literal(name), s.namespace()))
+UNION ALL SELECT FROM pg_type WHERE typname = %[1]s AND typnamespace = %[2]s AND typelem = 0`, literal(s.actual(name)), s.namespace()))
 	return len(rows) > 0, err
 }
 

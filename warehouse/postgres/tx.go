@@ -19,6 +19,8 @@ type tx struct {
 	bulk *bulk
 	// staged lists tables that other connections have committed for this transaction to take over.
 	staged []string
+	// retired holds the layouts that are replaced at the commit.
+	retired []succession
 }
 
 func (t *tx) Exec(ctx context.Context, sql string, args ...record.Value) (int64, error) {
@@ -137,6 +139,9 @@ func (t *tx) Refresh(ctx context.Context, l *warehouse.Layout) error {
 func (*tx) Scrub(context.Context) error { return nil }
 
 func (t *tx) Commit(ctx context.Context) error {
+	if err := t.swap(ctx); err != nil {
+		return err
+	}
 	err := t.conn.Commit(ctx)
 	if err == nil {
 		t.staged = nil

@@ -118,6 +118,7 @@ func (t *tx) viewPrint(l *warehouse.Layout) string {
 
 // install makes triggers and view anew, and notes what they look like.
 func (t *tx) install(ctx context.Context, l *warehouse.Layout) error {
+	t.noteSuccessor(l)
 	// A view can only be replaced by one that starts with the same columns, and dropping it would lose what users built on it.
 	columns, err := t.columnsOf(ctx, l.View)
 	if err != nil {

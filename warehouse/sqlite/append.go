@@ -44,6 +44,9 @@ func (t *tx) replaceCurrent(l *warehouse.Layout, versions *warehouse.Versions) e
 	defer add.Close()
 	binder := versionBinder{versions: versions}
 	for i, stamp := range versions.Stamps {
+		if stamp.Replaces == warehouse.Past {
+			continue
+		}
 		if stamp.Replaces != 0 {
 			remove.BindInt(0, stamp.Replaces)
 			if err := remove.Run(); err != nil {

@@ -22,6 +22,8 @@ type tx struct {
 	// usersTriggers is set if users have triggers on any of those.
 	usersTriggers bool
 	scrub         bool
+	// inherited holds users' objects on retired tables, to be made on their successors.
+	inherited []object
 }
 
 const (
@@ -95,6 +97,9 @@ func (t *tx) Scrub(ctx context.Context) error {
 
 func (t *tx) Commit(ctx context.Context) error {
 	err := t.do(ctx, func() error {
+		if err := t.remake(ctx, t.inherited); err != nil {
+			return err
+		}
 		for _, id := range t.claimed {
 			if _, err := t.takeMark(ctx, id); err != nil {
 				return err

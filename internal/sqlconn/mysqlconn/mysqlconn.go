@@ -179,8 +179,17 @@ const (
 )
 
 func (db *DB) explain(ctx context.Context, err error) error {
+	if fault, ok := err.(*mysql.MySQLError); ok { //nolint:errorlint // a wrapped one has been here
+		err = coded{fault}
+	}
 	return sqlconn.Explain(ctx, db.server, err, db.describe)
 }
+
+// coded gives the standard's code of an error by the method that other drivers have for it.
+type coded struct{ *mysql.MySQLError }
+
+func (c coded) SQLState() string { return string(c.MySQLError.SQLState[:]) }
+func (c coded) Unwrap() error    { return c.MySQLError }
 
 func (db *DB) describe(err error) (message string, noDatabase bool) {
 	if errors.Is(err, mysql.ErrInvalidConn) || errors.Is(err, driver.ErrBadConn) || errors.Is(err, sql.ErrConnDone) {

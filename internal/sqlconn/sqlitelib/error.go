@@ -41,11 +41,21 @@ func (c *Conn) check(code int32) error {
 		return NotADatabase(c.path)
 	case lib.SQLITE_CORRUPT:
 		return fmt.Errorf("%s is damaged (%s); restore it from a backup", c.path, detail)
+	case lib.SQLITE_CONSTRAINT, lib.SQLITE_TOOBIG:
+		return refusal(detail)
 	case lib.SQLITE_IOERR:
 		return fmt.Errorf("%s: %s (SQLite code %d); check that the disk works and is not full", c.path, detail, code)
 	}
 	return errors.New(detail)
 }
+
+// refusal is the error for a value that breaks a constraint or a limit.
+type refusal string
+
+func (r refusal) Error() string { return string(r) }
+
+// SQLState gives the standard's code for it.
+func (refusal) SQLState() string { return "23000" }
 
 // ReadOnly gives the error for a database that may not be written.
 func ReadOnly(path string) error {

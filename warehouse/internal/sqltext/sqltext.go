@@ -100,7 +100,7 @@ func IsNewest(l *warehouse.Layout, history string) string {
 func NewestOf(l *warehouse.Layout, history string, versions *warehouse.Versions) string {
 	stamps := versions.Stamps
 	added := fmt.Sprintf("h._seq BETWEEN %d AND %d", stamps[0].Seq, stamps[len(stamps)-1].Seq)
-	if versions.Newest {
+	if versions.Newest && !slices.ContainsFunc(stamps, func(s warehouse.Stamp) bool { return s.Replaces == warehouse.Past }) {
 		return added
 	}
 	return added + " AND " + IsNewest(l, history)
@@ -130,4 +130,9 @@ func CheckColumns(l *warehouse.Layout, table string, has []string) error {
 		}
 	}
 	return nil
+}
+
+// IndexName names the index that Tx.Index makes.
+func IndexName(l *warehouse.Layout, column int) string {
+	return ObjectName(l, fmt.Sprint("by_", column))
 }

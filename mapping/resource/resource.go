@@ -1,0 +1,179 @@
+// Package resource finds typed resources in JSON messages, however they are nested, and makes rows of them.
+//
+// A resource is an object with an id, under a key that names a type. Between that key and the object
+// there may be arrays and maps of positions, such as {"A1": ...}. All other keys are walked through.
+package resource
+
+import (
+	"regexp"
+
+	"github.com/garner/garner/internal/jsontree"
+	"github.com/garner/garner/record"
+)
+
+// Rules say what to look for.
+type Rules struct {
+	// ID is the field that identifies a resource.
+	ID string
+	// Keys gives the type of the resources under each key.
+	Keys map[string]string
+	// Root, if not empty, is the type of the message's outermost object.
+	Root string
+	// Commands holds the keys whose value is found whole, and not walked.
+	Commands map[string]bool
+	// Position matches the keys that are positions. Nil means a letter and digits.
+	Position *regexp.Regexp
+}
+
+// Found is a resource or a command.
+type Found struct {
+	// Type is a resource's type, or a command's key.
+	Type    string
+	Command bool
+	// ID is null for a command.
+	ID record.Value
+	// Parent is the place in the list of the nearest resource around this one, or -1.
+	Parent int
+	// Position is the last position on the way from the parent, or nil.
+	Position []byte
+	Object   Object
+}
+
+// Object is a value in the message that a [Finder] read last.
+type Object struct{ node jsontree.Node }
+
+// Finder reads one message at a time. What it gives is valid until the next.
+type Finder struct {
+	rules Rules
+	tree  jsontree.Tree
+	found []Found
+	// ids holds for each node that is a resource the node of its id, and 0 for any other.
+	ids []jsontree.Node
+}
+
+// NewFinder gives a finder for one goroutine.
+func NewFinder(rules Rules) *Finder { return &Finder{rules: rules} }
+
+// Find gives the resources and commands of a message, in its order, each before those inside it.
+func (f *Finder) Find(body []byte) ([]Found, error) {
+	if err := f.tree.Parse(body); err != nil {
+		return nil, err
+	}
+	f.found, f.ids = f.found[:0], append(f.ids[:0], make([]jsontree.Node, f.tree.End(jsontree.Root))...)
+	f.walk(jsontree.Root, f.rules.Root, -1, nil)
+	return f.found, nil
+}
+
+func (f *Finder) walk(n jsontree.Node, kind string, parent int, position []byte) {
+	t := &f.tree
+	if kind != "" {
+		if id := t.Member(n, f.rules.ID); t.Kind(id) != 'n' && !t.Nested(id) {
+			f.ids[n] = id
+			f.found = append(f.found, Found{Type: kind, ID: f.scalar(id), Parent: parent, Position: position, Object: Object{n}})
+			kind, parent, position = "", len(f.found)-1, nil
+		}
+	}
+	for m := range t.Members(n) {
+		if !t.Nested(m) {
+			continue
+		}
+		name := t.Name(m)
+		switch named := f.rules.Keys[string(name)]; {
+		case t.Kind(n) == '[':
+			f.walk(m, kind, parent, position)
+		case f.rules.Commands[string(name)]:
+			f.found = append(f.found, Found{Type: string(name), Command: true, Parent: parent, Position: position, Object: Object{m}})
+		case named == "" && f.isPosition(name):
+			f.walk(m, kind, parent, name)
+		default:
+			f.walk(m, named, parent, position)
+		}
+	}
+}
+
+func (f *Finder) isPosition(name []byte) bool {
+	if f.rules.Position != nil {
+		return f.rules.Position.Match(name)
+	}
+	if len(name) < 2 || (name[0]|0x20)-'a' > 'z'-'a' {
+		return false
+	}
+	for _, c := range name[1:] {
+		if c-'0' > 9 {
+			return false
+		}
+	}
+	return true
+}
+
+func (f *Finder) scalar(n jsontree.Node) record.Value {
+	kind := record.Number
+	switch f.tree.Kind(n) {
+	case 'n':
+		return record.Value{}
+	case '{', '[':
+		return record.Value{Kind: record.JSON, Data: f.tree.Raw(n)}
+	case '"':
+		kind = record.Text
+	case 't', 'f':
+		kind = record.Bool
+	}
+	return record.Value{Kind: kind, Data: f.tree.Text(n)}
+}
+
+// Message is the outermost value.
+var Message = Object{jsontree.Root}
+
+// Value gives the value at a path of keys from an object. It is Absent if there is none.
+func (f *Finder) Value(from Object, path ...string) record.Value {
+	n := from.node
+	for _, key := range path {
+		if n = f.tree.Member(n, key); n == jsontree.None {
+			return record.Value{Kind: record.Absent}
+		}
+	}
+	return f.scalar(n)
+}
+
+// Items visits what an object has under a key: the items of an array, counted from 1; the values
+// of a map of objects or arrays, each at its key; or else the one value, with no position.
+func (f *Finder) Items(of Object, key string, visit func(item Object, position record.Value)) {
+	t := &f.tree
+	n := t.Member(of.node, key)
+	each := func(n jsontree.Node, position func(int64) record.Value) {
+		if t.Kind(n) == '[' {
+			count := int64(0)
+			for item := range t.Members(n) {
+				if count++; t.Kind(item) != 'n' {
+					visit(Object{item}, position(count))
+				}
+			}
+		} else if t.Kind(n) != 'n' {
+			visit(Object{n}, position(0))
+		}
+	}
+	if !f.isMap(n) {
+		each(n, func(count int64) record.Value {
+			if count == 0 {
+				return record.Value{}
+			}
+			return record.IntValue(count)
+		})
+		return
+	}
+	for m := range t.Members(n) {
+		each(m, func(int64) record.Value { return record.Value{Kind: record.Text, Data: t.Name(m)} })
+	}
+}
+
+func (f *Finder) isMap(n jsontree.Node) bool {
+	if f.tree.Kind(n) != '{' {
+		return false
+	}
+	for m := range f.tree.Members(n) {
+		if !f.tree.Nested(m) && f.tree.Kind(m) != 'n' {
+			return false
+		}
+	}
+	return true
+}

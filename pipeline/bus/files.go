@@ -1,0 +1,173 @@
+package bus
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/garner/garner/internal/jsontree"
+	"github.com/garner/garner/message"
+	"github.com/garner/garner/pipeline"
+	"github.com/garner/garner/record"
+)
+
+// loadSources takes each record for a message, all in one transaction. A source that has not changed since the last run is skipped.
+func (e *engine) loadSources(ctx context.Context, in *pipeline.Input) (*tally, error) {
+	loaded, err := e.db.Positions(ctx, e.run.Name, e.run.Config)
+	if err != nil {
+		return nil, err
+	}
+	var sources []record.Source
+	positions := map[string]string{}
+	for _, source := range in.Sources {
+		if source.Version != nil {
+			if positions[source.Name], err = source.Version(ctx); err != nil {
+				return nil, record.InSource(source.Name, err)
+			}
+			if was, found := loaded[source.Name]; found && was == positions[source.Name] && !e.run.Restart {
+				e.run.Notef("skipped %s, loaded before and unchanged", source.Name)
+				continue
+			}
+		}
+		sources = append(sources, source)
+	}
+	var counts *tally
+	err = record.Reread(func() (err error) {
+		counts, err = e.transact(ctx, func(p *pass) error {
+			for _, source := range sources {
+				if err := p.takeSource(ctx, source); err != nil {
+					return err
+				}
+			}
+			if in.Cursor != nil {
+				positions[""] = in.Cursor()
+			}
+			if err := p.takeWaiting(ctx); err != nil {
+				return err
+			}
+			return p.box.SavePositions(ctx, e.run.Config, positions)
+		})
+		return err
+	})
+	return counts, err
+}
+
+func (p *pass) limitRejects(fault *record.Error) (dead bool, err error) {
+	if p.rejected <= int64(p.MaxRejects) {
+		return false, nil
+	}
+	if p.doomed {
+		return false, errDoomed // an earlier message may be the first that is bad
+	}
+	fault.Hint = tooMany("max_rejects:", p.MaxRejects)
+	return false, fault
+}
+
+func (p *pass) takeSource(ctx context.Context, source record.Source) error {
+	p.source = source.Name
+	// Only the first step sees records that are still what their raw text says.
+	untouched := len(p.run.Steps) == 1
+	var tree jsontree.Tree
+	for b, err := range source.Batches(ctx) {
+		if err != nil {
+			return err
+		}
+		var batch []delivery
+		for i, line := range b.Lines {
+			d := delivery{source: source.Name, line: line}
+			if i < len(b.Raw) && untouched && b.Schema.Documents && tree.Parse(b.Raw[i]) == nil {
+				d.Body = b.Raw[i]
+			} else {
+				d.Body = documentOf(b, i)
+			}
+			d.fault = p.unwrap(&tree, &d.Message)
+			batch = append(batch, d)
+		}
+		for _, r := range b.Rejects {
+			d := delivery{source: source.Name, line: r.Err.Line, fault: errors.New(r.Err.Reason)}
+			d.Body = r.Raw
+			batch = append(batch, d)
+		}
+		slices.SortStableFunc(batch, func(a, b delivery) int { return int(a.line - b.line) })
+		for i := range batch {
+			p.stamp(&batch[i])
+		}
+		if err := p.take(ctx, batch, time.Now().UnixMicro(), p.limitRejects); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// takeWaiting tries the messages that wait, for as long as that lets one through.
+func (p *pass) takeWaiting(ctx context.Context) error {
+	for before := int64(-1); p.applied > before; {
+		held, err := p.box.Waiting(ctx)
+		if err != nil || len(held) == 0 {
+			return err
+		}
+		before = p.applied
+		if err := p.take(ctx, deliveriesOf(held), time.Now().UnixMicro(), p.limitRejects); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *plan) unwrap(tree *jsontree.Tree, m *message.Message) error {
+	if p.Unwrap == (Unwrap{}) {
+		return nil
+	}
+	if err := tree.Parse(m.Body); err != nil {
+		return err
+	}
+	text := func(field string) string {
+		if n := tree.Member(jsontree.Root, field); field != "" && tree.Kind(n) != 'n' {
+			return string(tree.Text(n))
+		}
+		return ""
+	}
+	m.ID, m.RoutingKey = text(p.Unwrap.ID), text(p.Unwrap.RoutingKey)
+	switch body := tree.Member(jsontree.Root, p.Unwrap.Body); {
+	case p.Unwrap.Body == "":
+	case tree.Nested(body):
+		m.Body = tree.Raw(body)
+	case tree.Kind(body) == '"':
+		m.Body = slices.Clone(tree.Text(body))
+	default:
+		return errors.New("the record has no message in its field " + p.Unwrap.Body)
+	}
+	return nil
+}
+
+// documentOf nests the fields of a row again.
+func documentOf(b *record.Batch, i int) []byte {
+	root := map[string]any{}
+	for at, v := range b.Row(i) {
+		if v.Kind == record.Absent {
+			continue
+		}
+		field, object := b.Schema.Fields[at], root
+		name := field.Name
+		for depth, key := range field.Path {
+			if name = key; depth < len(field.Path)-1 {
+				if _, nested := object[key].(map[string]any); !nested {
+					object[key] = map[string]any{}
+				}
+				object = object[key].(map[string]any)
+			}
+		}
+		if _, taken := object[name]; taken && v.IsNull() {
+			continue
+		}
+		if spelled := record.AppendJSON(nil, v); json.Valid(spelled) {
+			object[name] = json.RawMessage(spelled)
+		} else {
+			object[name] = v.String()
+		}
+	}
+	document, _ := json.Marshal(root) // it holds only valid JSON
+	return document
+}

@@ -1,0 +1,232 @@
+package warehouse
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/garner/garner/internal/sqlconn"
+	"github.com/garner/garner/record"
+)
+
+// These tables come with the first message. A mailbox is a hash of its pipeline's name.
+var (
+	archiveTable = ownTable{"_garner_archive", []string{"mailbox", "part"}, []ColumnType{
+		{"mailbox", record.Int}, {"part", record.Int}, {"messages", record.Bytes},
+	}}
+	// heldTable has the messages that wait, and with a reason those that have yet to reach the dead-letter queue.
+	heldTable = ownTable{"_garner_held", []string{"mailbox", "due", "id"}, []ColumnType{
+		{"mailbox", record.Int}, {"due", record.Int}, {"id", record.Int}, {"reason", record.Text}, {"messages", record.Bytes},
+	}}
+	seenTable = ownTable{"_garner_seen", []string{"high", "low"}, []ColumnType{{"high", record.Int}, {"low", record.Int}}}
+)
+
+// Mark stands for a message in the record of those seen.
+type Mark struct{ High, Low int64 }
+
+// NewMark gives the mark of what is identified by parts. Marks with a time lie in its order, so that a
+// batch of them touches few pages of the index.
+func NewMark(at time.Time, parts ...[]byte) Mark {
+	hash := sha256.New()
+	var room [sha256.Size]byte
+	for _, part := range parts {
+		hash.Write(binary.AppendUvarint(room[:0], uint64(len(part))))
+		hash.Write(part)
+	}
+	sum := hash.Sum(room[:0])
+	m := Mark{int64(binary.LittleEndian.Uint64(sum)), int64(binary.LittleEndian.Uint64(sum[8:]))}
+	if !at.IsZero() {
+		m.High = at.Unix()<<24 | m.High&(1<<24-1)
+	}
+	return m
+}
+
+// Mailbox is, within a run, what the warehouse keeps of one pipeline's messages beside their rows.
+type Mailbox struct {
+	run      *Run
+	tx       Tx
+	pipeline string
+	id       record.Value
+}
+
+func mailboxID(pipeline string) record.Value {
+	return record.IntValue(NewMark(time.Time{}, []byte(pipeline)).High)
+}
+
+// Mailbox gives a pipeline's mailbox.
+func (r *Run) Mailbox(ctx context.Context, pipeline string) (*Mailbox, error) {
+	exists, err := r.tx.Exists(ctx, seenTable.name)
+	for _, o := range []ownTable{archiveTable, heldTable, seenTable} {
+		if err == nil && !exists {
+			err = r.tx.CreatePlain(ctx, o.name, o.columns, o.key)
+		}
+	}
+	return &Mailbox{run: r, tx: r.tx, pipeline: pipeline, id: mailboxID(pipeline)}, err
+}
+
+// Seen gives the marks that have been noted and have the High of one of marks.
+func (m *Mailbox) Seen(ctx context.Context, marks []Mark) (map[Mark]bool, error) {
+	highs := make([]int64, len(marks))
+	for i, mark := range marks {
+		highs[i] = mark.High
+	}
+	slices.Sort(highs)
+	seen := make(map[Mark]bool, len(marks))
+	// A longer list makes MariaDB give up on the index, and without the range PostgreSQL would, before it has statistics.
+	for chunk := range slices.Chunk(slices.Compact(highs), 900) {
+		sql := fmt.Appendf(nil, `SELECT "high", "low" FROM %s WHERE "high" BETWEEN %d AND %d AND "high" IN (`,
+			m.tx.Name(seenTable.name), chunk[0], chunk[len(chunk)-1])
+		for _, high := range chunk {
+			sql = append(strconv.AppendInt(sql, high, 10), ',')
+		}
+		cells, err := queryInts(ctx, m.tx, string(sql[:len(sql)-1])+")", 2)
+		if err != nil {
+			return nil, err
+		}
+		for pair := range slices.Chunk(cells, 2) {
+			seen[Mark{pair[0], pair[1]}] = true
+		}
+	}
+	return seen, nil
+}
+
+// Note records marks that are distinct and have not been seen.
+func (m *Mailbox) Note(ctx context.Context, marks []Mark) error {
+	if len(marks) == 0 {
+		return nil
+	}
+	var b record.Batch
+	b.Reset(schemaOf(seenTable.columns))
+	for i, mark := range marks {
+		row := b.AddRow(int64(i + 1))
+		row[0], row[1] = takeInt(&b, mark.High), takeInt(&b, mark.Low)
+	}
+	return m.tx.Insert(ctx, seenTable.name, &b)
+}
+
+// Unnote lets a mark count as new again.
+func (m *Mailbox) Unnote(ctx context.Context, mark Mark) error {
+	_, err := seenTable.remove(ctx, m.tx, `"high" = ? AND "low" = ?`, ints(mark.High, mark.Low)...)
+	return err
+}
+
+// Held is a message that waits until it is due or, if it has a reason, for the dead-letter queue.
+type Held struct {
+	Stored
+	// Due is in microseconds since 1970, and 0 for a dead letter.
+	Due    int64
+	Reason string
+	id     int64
+}
+
+// Hold keeps messages until they are released.
+func (m *Mailbox) Hold(ctx context.Context, held []Held) error {
+	rows := make([][]record.Value, len(held))
+	for i, h := range held {
+		// With the time of arrival for an ID, those that are due together keep their order. The random bits keep two consumers apart.
+		rows[i] = []record.Value{m.id, record.IntValue(h.Due), record.IntValue(h.Received<<10 | rand.Int64N(1<<10)), optionalText(h.Reason), pack([]Stored{h.Stored})}
+	}
+	return heldTable.insert(ctx, m.tx, rows...)
+}
+
+// Release ends the holding of a message that [Warehouse.Held] gave, and reports whether it was still held.
+func (m *Mailbox) Release(ctx context.Context, h *Held) (bool, error) {
+	n, err := heldTable.remove(ctx, m.tx, `"mailbox" = ? AND "due" = ? AND "id" = ?`, m.id, record.IntValue(h.Due), record.IntValue(h.id))
+	return n > 0, err
+}
+
+// Held gives the first of a pipeline's held messages that are due at from or later, soonest first.
+func (w *Warehouse) Held(ctx context.Context, pipeline string, from int64, limit int) (held []Held, err error) {
+	err = w.read(ctx, func(v *view) error {
+		if exists, err := v.Exists(ctx, seenTable.name); !exists {
+			return err
+		}
+		held, err = readHeld(ctx, v, pipeline, from, limit)
+		return err
+	})
+	if _, ofServer := errors.AsType[*sqlconn.Error](err); errors.Is(err, ErrNoDatabase) && !ofServer {
+		return nil, nil
+	}
+	return held, err
+}
+
+// Waiting gives all held messages that are no dead letters.
+func (m *Mailbox) Waiting(ctx context.Context) ([]Held, error) {
+	return readHeld(ctx, m.tx, m.pipeline, 1, math.MaxInt32)
+}
+
+func readHeld(ctx context.Context, s Session, pipeline string, from int64, limit int) (held []Held, err error) {
+	sql := fmt.Sprintf(`SELECT "due", "id", "reason", "messages" FROM %s WHERE "mailbox" = ? AND "due" >= ? ORDER BY "due", "id" LIMIT %d`,
+		s.Name(heldTable.name), limit)
+	err = eachRow(ctx, s, sql, typesOf(heldTable.columns[1:]), []record.Value{mailboxID(pipeline), record.IntValue(from)}, func(row []record.Value) error {
+		stored, err := unpack(row[3])
+		for _, each := range stored {
+			held = append(held, Held{Stored: each, Due: row[0].Int(), id: row[1].Int(), Reason: row[2].String()})
+		}
+		return err
+	})
+	return held, err
+}
+
+// Reject lists a bad message among the rejects, under no table.
+func (m *Mailbox) Reject(ctx context.Context, fault record.Error, body []byte) error {
+	id, err := queryInt(ctx, m.tx, `SELECT max("id") FROM `+m.tx.Name(rejectsTable.name))
+	if err != nil {
+		return err
+	}
+	l := m.load(fault.Source)
+	if err := rejectsTable.insert(ctx, m.tx, l.rejectRow(id+1, reject{fault: fault, raw: body}, "")); err != nil {
+		return err
+	}
+	l.Rejected = 1
+	return l.record(ctx)
+}
+
+// load stands for the messages themselves in the tables that name one by its ID.
+func (m *Mailbox) load(source string) *load {
+	l := &load{entry: m.run.newEntry(&table{})}
+	l.pipeline, l.source = m.pipeline, source
+	return l
+}
+
+// ClearRejects removes all that Reject has listed.
+func (m *Mailbox) ClearRejects(ctx context.Context) error {
+	_, err := rejectsTable.remove(ctx, m.tx, `"table_id" = 0 AND "pipeline" = ?`, readable(m.pipeline))
+	return err
+}
+
+// Positions gives, by the name of each source, its version or cursor as SavePositions last had it under config.
+func (w *Warehouse) Positions(ctx context.Context, pipeline, config string) (byName map[string]string, err error) {
+	err = w.read(ctx, func(v *view) (err error) {
+		if v.catalog.exists {
+			byName, err = positions(ctx, v, &table{}, &LoadOptions{Pipeline: pipeline, Config: config}, fileCursor)
+		}
+		return err
+	})
+	if errors.Is(err, ErrNoDatabase) {
+		return nil, nil
+	}
+	return byName, err
+}
+
+// SavePositions notes how far the run got in its sources.
+func (m *Mailbox) SavePositions(ctx context.Context, config string, byName map[string]string) error {
+	l := m.load(strings.Join(slices.Sorted(maps.Keys(byName)), " "))
+	l.rules = &rules{LoadOptions: &LoadOptions{Config: config}}
+	for name, position := range byName {
+		l.cursors = append(l.cursors, cursor{fileCursor, name, position})
+	}
+	if err := l.saveCursors(ctx); err != nil || len(m.run.totals) > 1 {
+		return err
+	}
+	return l.record(ctx) // the run's number is taken, though no table was written to
+}
