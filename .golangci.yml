@@ -72,6 +72,7 @@ linters:
             - "${base-path}/linked/**"
             - "${base-path}/blob/**"
             - "${base-path}/job/**"
+            - "${base-path}/message/**"
           deny:
             - {pkg: github.com/garner/garner/connector, desc: imports point down}
             - {pkg: github.com/garner/garner/mapping, desc: imports point down}

@@ -24,7 +24,7 @@ type Database struct {
 
 // Run runs the suite. open gives an empty database, and frees it when its test ends.
 func Run(t *testing.T, open func(t *testing.T) Database) {
-	for _, group := range [][]scenario{typeScenarios, ruleScenarios, historyScenarios, modelScenarios} {
+	for _, group := range [][]scenario{typeScenarios, ruleScenarios, historyScenarios, eventScenarios, modelScenarios} {
 		for _, s := range group {
 			t.Run(s.name, func(t *testing.T) { s.run(&bench{T: t, Database: open(t), table: "t"}) })
 		}
