@@ -30,8 +30,12 @@ func (r *Run) open(ctx context.Context) (*Input, error) {
 const Resources Shape = "resources"
 
 // Through takes one batch of a longer run through steps of its own, and leaves nothing behind in the run.
-func (r *Run) Through(ctx context.Context, steps []Step, source record.Source, use func(...record.Source) error) error {
-	part := &Run{Pipeline: r.Pipeline, RunOptions: r.RunOptions, Registry: r.Registry, Task: r.Task, warehouse: r.warehouse}
+// The steps read tables by readTable, as the batch's transaction is under way.
+func (r *Run) Through(
+	ctx context.Context, steps []Step, readTable func(context.Context, string) (record.Reader, error),
+	source record.Source, use func(...record.Source) error,
+) error {
+	part := &Run{Pipeline: r.Pipeline, RunOptions: r.RunOptions, Registry: r.Registry, Task: r.Task, warehouse: r.warehouse, readTable: readTable}
 	defer part.finish(nil)
 	in := &Input{Sources: []record.Source{source}}
 	for _, step := range steps {

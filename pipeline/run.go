@@ -75,6 +75,7 @@ type Run struct {
 	SinkState any
 
 	warehouse func() (*warehouse.Warehouse, error)
+	readTable func(context.Context, string) (record.Reader, error) // set by Through
 	mu        sync.Mutex
 	closers   []io.Closer
 	notes     []string

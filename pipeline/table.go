@@ -51,6 +51,9 @@ func (r *Run) loadOptions() warehouse.LoadOptions {
 
 // ReadTable reads the current rows of a table of the warehouse.
 func (r *Run) ReadTable(ctx context.Context, name string) (record.Reader, error) {
+	if r.readTable != nil {
+		return r.readTable(ctx, name)
+	}
 	db, err := r.Warehouse()
 	if err != nil {
 		return nil, err

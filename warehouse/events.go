@@ -117,6 +117,16 @@ func (r *Run) Find(ctx context.Context, name string, where map[string]record.Val
 	})
 }
 
+// ReadTable gives the current rows of a table as the run has left them so far. It is closed before the run goes on.
+func (r *Run) ReadTable(ctx context.Context, name string) (record.Reader, error) {
+	t, err := r.catalog.require(ctx, r.tx, name)
+	if err != nil {
+		return nil, err
+	}
+	columns, _ := t.userColumns()
+	return queryColumns(ctx, r.tx, "SELECT "+quoteAll("", namesOf(columns))+" FROM "+r.tx.Name(t.Current), columns)
+}
+
 func (r *Run) index(ctx context.Context, t *table, column int) error {
 	id := [2]int64{t.ID, int64(column)}
 	if slices.Contains(r.indexed, id) {

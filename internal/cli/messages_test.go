@@ -59,6 +59,11 @@ func TestMessagesFromAFile(t *testing.T) {
 		equal(t, u.query("SELECT uuid, amount FROM sample ORDER BY uuid"), "a,2\nb,7\nc,1\nd,1")
 		u.fails(1, "", "sql", "SELECT dna_x FROM sample")
 
+		u.ok("load", u.file("sizes.csv", "n,size\n7,big\n"), "--key", "n")
+		u.ok("rebuild", "lab", "-c", u.labProject(from, "types: {sample: {steps: [lookup: {table: sizes, on: [n], take: [size]}]}}"))
+		equal(t, u.query("SELECT uuid FROM sample WHERE size = 'big'"), "b")
+
+		project = u.labProject(from, "types: [sample, tube]")
 		u.ok("load", u.file("more.csv", "uuid,message_time\nz,2025-01-01T00:00:00Z\n"), "--table", "sample")
 		u.fails(1, "--force", "rebuild", "lab", "-c", project)
 	})

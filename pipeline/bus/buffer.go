@@ -121,7 +121,7 @@ func (p *pass) load(ctx context.Context, table string, b *buffer, start, end int
 	if target == nil {
 		return store(source)
 	}
-	return p.run.Through(ctx, target.Steps, source, func(sources ...record.Source) error {
+	return p.run.Through(ctx, target.Steps, p.readTable, source, func(sources ...record.Source) error {
 		mapped, err := b.restamp(ctx, sources[0])
 		for _, r := range mapped.Rejects {
 			options.Events.OnReject(*r.Err)

@@ -91,6 +91,11 @@ func (p *pass) find(ctx context.Context, table string, where Row) (rows []Row, e
 	return rows, p.fail(err)
 }
 
+func (p *pass) readTable(ctx context.Context, name string) (record.Reader, error) {
+	reader, err := p.tx.ReadTable(ctx, name)
+	return reader, p.fail(err)
+}
+
 // isEnvelope reports whether a column belongs to the message that wrote a row, and so must not be written back.
 func (p *plan) isEnvelope(column string) bool {
 	return column == timeColumn || column == deletedColumn ||
@@ -117,7 +122,7 @@ func (p *pass) lookUp(ctx context.Context, target *Target) error {
 	var batch record.Batch
 	p.scratch.Fill(&batch, 0, p.scratch.Len())
 	defer p.scratch.Truncate(0)
-	err := p.run.Through(ctx, target.Steps, sourceOf(&batch), func(sources ...record.Source) error {
+	err := p.run.Through(ctx, target.Steps, p.readTable, sourceOf(&batch), func(sources ...record.Source) error {
 		for b, err := range sources[0].Batches(ctx) {
 			if err != nil {
 				return err

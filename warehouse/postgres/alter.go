@@ -25,6 +25,9 @@ func (t *tx) Extend(ctx context.Context, l *warehouse.Layout, had int) error {
 // lockOutReaders takes the locks for a change of columns, after that of a first statement. When it
 // has to wait it lets go now and then, as a reader may hold one table and be waiting for the other.
 func (t *tx) lockOutReaders(ctx context.Context, l *warehouse.Layout, first string) error {
+	if t.standIns[l.History] != "" {
+		return nil // nobody else can see a successor yet
+	}
 	const lockTimeout, deadlock = "55P03", "40P01"
 	lock := fmt.Sprintf("LOCK %s, %s, %s", t.Name(l.Current), t.Name(l.View), t.Name(l.History))
 	for patience := 200 * time.Millisecond; ; patience = min(2*patience, time.Hour) {
