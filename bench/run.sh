@@ -35,11 +35,20 @@ catalogue() (
   "$work/catalogue" -url $url
 )
 
+logs() { [[ -d $work/logs ]] || python3 bench/gen_logs.py "$work/logs" 2000000; }
+
 mapreduce() {
-  [[ -d $work/logs ]] || python3 bench/gen_logs.py "$work/logs" 2000000
+  logs
   go build -o "$work/countqueries" ./bench/countqueries
   python3 bench/versus_duckdb.py "$garner" "$work/logs" count go distinct join sort \
     --go "$work/countqueries" --duckdb "$(peer duckdb duckdb-cli)" "${runs[@]}"
+}
+
+# profile renews the profile by which the compiler tunes the binary. It is not among the default parts.
+profile() {
+  logs
+  go run -trimpath -pgo=off ./bench/profile "$orders" "$work/logs" >"$work/default.pgo"
+  mv "$work/default.pgo" cmd/garner/default.pgo
 }
 
 CGO_ENABLED=0 go build -o "$garner" ./cmd/garner

@@ -59,7 +59,7 @@ func (c *comparison) brake(deleted, owned int64) error {
 	doubt := ""
 	if c.Doubt != nil && c.MaxDelete == "" {
 		if doubt = c.Doubt(); doubt != "" {
-			limit, doubt = 0, ", but "+doubt
+			limit, doubt = 0, ", and the input may not be whole ("+doubt+")"
 		}
 	}
 	if float64(deleted) <= limit {

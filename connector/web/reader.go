@@ -181,28 +181,26 @@ func (r *reader) end() error {
 			return fmt.Errorf("field %q: %q matches nothing in any record; correct it, or write {select: %[2]q, optional: true}", f.Name, f.Select)
 		}
 	}
-	if doubt := r.doubt(); doubt != "" && r.options.OnDoubt != nil {
-		r.options.OnDoubt(doubt)
+	if doubts := r.doubts(); len(doubts) > 0 && r.options.OnDoubt != nil {
+		r.options.OnDoubt(doubts[0])
 	}
 	return io.EOF
 }
 
-func (r *reader) doubt() string {
-	if len(r.follow) == 0 || r.linked {
-		return ""
+// doubts gives the signs that the crawl may have ended early.
+func (r *reader) doubts() (doubts []string) {
+	if len(r.follow) > 0 && !r.linked {
+		doubts = append(doubts, fmt.Sprintf("no further pages: follow (%s) matches no link", strings.Join(r.config.Follow, ", ")))
 	}
-	return fmt.Sprintf("follow (%s) matches no link", strings.Join(r.config.Follow, ", "))
+	if len(r.deadEnds) > 0 {
+		doubts = append(doubts, fmt.Sprintf("pages with no record and no link to follow: %d, such as %s", len(r.deadEnds), r.deadEnds[0]))
+	}
+	return doubts
 }
 
 // Notes implements record.Describer.
 func (r *reader) Notes() []string {
-	notes := slices.Clone(r.notes)
-	if doubt := r.doubt(); doubt != "" {
-		notes = append(notes, "no further pages: "+doubt)
-	}
-	if len(r.deadEnds) > 0 {
-		notes = append(notes, fmt.Sprintf("pages with no record and no link to follow: %d, such as %s", len(r.deadEnds), r.deadEnds[0]))
-	}
+	notes := slices.Concat(r.notes, r.doubts())
 	counts := map[skip]int{}
 	for _, reason := range r.skipped {
 		counts[reason]++

@@ -133,8 +133,8 @@ type Options struct {
 	Key []string
 	// OnProgress, if not nil, is told how many pages have been read, and how many are known.
 	OnProgress func(done, known int64)
-	// OnDoubt, if not nil, is told at the end if follow has matched no link: the list may have one
-	// page, or the selector may have gone stale and the other pages been missed.
+	// OnDoubt, if not nil, is told at the end of a sign that pages may have been missed: follow has
+	// matched no link, or a page had neither records nor links, as an error or login page would.
 	OnDoubt func(reason string)
 }
 

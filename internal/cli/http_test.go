@@ -89,6 +89,9 @@ pipelines:
 	u.fails(1, "404", "run", "-c", config)
 	equal(t, u.query("select id, title, url from flats order by id"), both)
 
+	set(map[string]string{"/": first + `<a class=next href=2></a>`, "/2": `<h1>Please log in</h1>`})
+	u.fails(1, "no record and no link", "run", "-c", config)
+
 	set(map[string]string{"/": first})
 	u.fails(1, "matches no link", "run", "-c", config)
 	equal(t, u.query("select id, title, url from flats order by id"), both)
