@@ -165,7 +165,7 @@ func (e *Engine) Do(ctx context.Context, task Task) (Receipt, error) {
 	return r.do(ctx, task)
 }
 
-// Commit makes the outputs of the given attempts those of a stage. It may be repeated with the same receipts.
+// Commit makes the outputs of the given attempts those of a stage. If that has been committed, it does nothing.
 func (e *Engine) Commit(ctx context.Context, ref Ref, stage int, receipts []Receipt) error {
 	r, err := e.join(ctx, ref)
 	if err != nil {

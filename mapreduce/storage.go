@@ -77,8 +77,12 @@ func (r *run) commit(ctx context.Context, s *stage, receipts []Receipt) error {
 	if len(receipts) != s.tasks {
 		return Permanent(fmt.Errorf("step %s has %d tasks, but %d were done", s.label, s.tasks, len(receipts)))
 	}
-	var err error
-	if s.seal != nil {
+	// The first commit stands: later steps may have read it while a restarted coordinator had this one redone.
+	_, err := r.receipts(ctx, s)
+	if !errors.Is(err, blob.ErrNotExist) {
+		return err
+	}
+	if err = nil; s.seal != nil {
 		err = s.seal(ctx, receipts)
 	}
 	if err == nil && r.store != nil {

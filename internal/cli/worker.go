@@ -77,7 +77,7 @@ func (a *app) checkCluster(cmd *cobra.Command, options *pipeline.RunOptions) (er
 // withWarnings also prints warnings, without which a run that waits for a worker would seem to hang.
 func (a *app) withWarnings(listener func(job.Event)) func(job.Event) {
 	return func(e job.Event) {
-		if e.Kind == job.StepWarning && a.progress != "json" {
+		if e.Kind == job.StepWarning && !e.Heartbeat && a.progress != "json" {
 			a.say(e.Error)
 		} else if listener != nil {
 			listener(e)

@@ -58,7 +58,7 @@ var (
 		"count": count, "count_distinct": countDistinct, "distinct_count": countDistinct,
 		"sum": sum, "mean": mean, "avg": mean, "min": minimum, "max": maximum,
 	}
-	call = regexp.MustCompile("(?is)^\\s*(\\w+)\\s*\\(\\s*(distinct\\s+)?([^\\s].*?)?\\s*\\)\\s*$")
+	call = regexp.MustCompile(`(?is)^\s*(\w+)\s*\(\s*(distinct\s+)?(\S.*?)?\s*\)\s*$`)
 )
 
 // smallDigits is so few that it takes more rows than any disk holds for their sum to pass 64 bits.
