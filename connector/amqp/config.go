@@ -26,9 +26,9 @@ type Config struct {
 	DeadLetterQueue string `yaml:"dead_letter_queue"`
 	// Passive only checks that the queues and the exchange exist, for a user who may not declare or bind them.
 	Passive bool `yaml:"passive" garner:"tuning"`
-	// Batch is the most messages that commit together. The default is 2000.
+	// Batch is the most messages that commit together. The default is 5000.
 	Batch int `yaml:"batch" garner:"tuning"`
-	// Linger is how long a batch that is not full waits for more. The default is 20ms.
+	// Linger is how long a batch that is not full waits for more. The default is 40ms.
 	Linger time.Duration `yaml:"linger" garner:"tuning"`
 	// Prefetch is how many messages may be unacknowledged, and so in memory. The default is twice the batch.
 	Prefetch int `yaml:"prefetch" garner:"tuning"`
@@ -41,7 +41,7 @@ type Config struct {
 }
 
 const (
-	defaultBatch = 2000
+	defaultBatch = 5000
 	maxPrefetch  = 65535 // the protocol's limit
 )
 
@@ -73,7 +73,7 @@ func (c Config) Validate() error {
 func (c Config) withDefaults() Config {
 	c.Batch = cmp.Or(c.Batch, min(defaultBatch, cmp.Or(c.Prefetch, defaultBatch)))
 	c.Prefetch = cmp.Or(c.Prefetch, min(2*c.Batch, maxPrefetch))
-	c.Linger = cmp.Or(c.Linger, 20*time.Millisecond)
+	c.Linger = cmp.Or(c.Linger, 40*time.Millisecond)
 	c.DeadLetterQueue = cmp.Or(c.DeadLetterQueue, c.Queue+".dead")
 	if c.Exchange != "" && len(c.Bindings) == 0 {
 		c.Bindings = []string{"#"}
