@@ -14,7 +14,7 @@ import (
 type census struct {
 	seqs []int64
 	seen []atomic.Bool
-	// raws holds each row's entry in the digest, and byRaw finds them. byRaw is nil unless they came from one.
+	// raws holds each row's entry in the digest, and byRaw finds them. byRaw is set only while records are skipped by it.
 	raws  []uint64
 	byRaw *hashIndex
 	// rehashed says that raws has been filled anew.

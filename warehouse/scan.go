@@ -50,6 +50,9 @@ type scan struct {
 func (s *scan) try(ctx context.Context) error {
 	defer s.spool.close()
 	err := s.read(ctx)
+	if s.census != nil {
+		s.census.byRaw = nil // its memory is better spent on the writing
+	}
 	if err == nil {
 		s.index.sort()
 		err = s.settleRepeats()

@@ -13,22 +13,22 @@ const spoolMemory = 16 << 20
 
 // spool holds bytes for later. Several goroutines may add at once, and later read at once.
 type spool struct {
-	mutex  sync.Mutex
-	memory []byte
-	file   *scratch.Temp
-	size   int64
+	mutex sync.Mutex
+	// pieces holds what was added first, up to inMemory, and starts the place of each.
+	pieces   [][]byte
+	starts   []int64
+	inMemory int64
+	file     *scratch.Temp
+	size     int64
 }
 
-// add stores data, and gives the place to read it from.
+// add stores data, which is not empty, and gives the place to read it from.
 func (s *spool) add(data []byte) (at int64, err error) {
 	s.mutex.Lock()
 	at = s.size
 	s.size += int64(len(data))
 	if s.size <= spoolMemory {
-		if cap(s.memory) < int(s.size) && s.size > spoolMemory/64 {
-			s.memory = append(make([]byte, 0, spoolMemory), s.memory...) // untouched pages cost nothing
-		}
-		s.memory = append(s.memory, data...)
+		s.pieces, s.starts, s.inMemory = append(s.pieces, slices.Clone(data)), append(s.starts, at), s.size
 		s.mutex.Unlock()
 		return at, nil
 	}
@@ -38,7 +38,7 @@ func (s *spool) add(data []byte) (at int64, err error) {
 	file := s.file
 	s.mutex.Unlock()
 	if err == nil {
-		_, err = file.WriteAt(data, at-int64(len(s.memory)))
+		_, err = file.WriteAt(data, at-s.inMemory)
 	}
 	if err != nil {
 		return 0, fmt.Errorf("cannot set rows aside: %w; TMPDIR can name a folder with more room", err)
@@ -48,13 +48,13 @@ func (s *spool) add(data []byte) (at int64, err error) {
 
 // read gives size bytes from one call of add, in room if they have to be copied.
 func (s *spool) read(at int64, size int, room *[]byte) ([]byte, error) {
-	inMemory := int64(len(s.memory))
-	if at+int64(size) <= inMemory {
-		return s.memory[at:][:size], nil
+	if at < s.inMemory {
+		after, _ := slices.BinarySearch(s.starts, at+1)
+		return s.pieces[after-1][at-s.starts[after-1]:][:size], nil
 	}
 	start := len(*room)
 	*room = slices.Grow(*room, size)[:start+size]
-	_, err := s.file.ReadAt((*room)[start:], at-inMemory)
+	_, err := s.file.ReadAt((*room)[start:], at-s.inMemory)
 	return (*room)[start:], err
 }
 

@@ -25,7 +25,7 @@ const (
 	poolSlots = 48_000
 	// memoryBudget is what the pool and the Go runtime may take together. A load that holds
 	// much itself, such as the keys of all its rows, does with a narrower cache.
-	memoryBudget = 200 << 20
+	memoryBudget = 180 << 20
 )
 
 var pool struct {
