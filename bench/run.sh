@@ -35,6 +35,8 @@ catalogue() (
   "$work/catalogue" -url $url
 )
 
+messages() { go test ./bench/messages -bench "Acknowledge|SQLite|Postgres" -benchtime 1x -v -args -messages 100000; }
+
 logs() { [[ -d $work/logs ]] || python3 bench/gen_logs.py "$work/logs" 2000000; }
 
 mapreduce() {
@@ -53,7 +55,7 @@ profile() {
 
 CGO_ENABLED=0 go build -o "$garner" ./cmd/garner
 [[ -f $orders/orders_v2.csv ]] || python3 bench/gen_orders.py "$orders" 1000000 --formats csv,jsonl
-(($#)) || set -- sqlite shapes postgres mariadb pipelines catalogue mapreduce
+(($#)) || set -- sqlite shapes postgres mariadb pipelines catalogue messages mapreduce
 status=0
 for part; do
   echo "== $part"
