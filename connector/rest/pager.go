@@ -87,6 +87,11 @@ func (p *pager) first(address *url.URL) int64 {
 	return p.start
 }
 
+// guessesStart reports whether nothing but the default says that page numbers count from 1.
+func (p *pager) guessesStart(address *url.URL) bool {
+	return p.By == byNumber && p.Start == nil && (p.In == "body" || !address.Query().Has(p.Param))
+}
+
 // counts reports whether the next page is worked out, rather than told by the server.
 func (p *pager) counts() bool { return p.By == byOffset || p.By == byNumber }
 

@@ -86,6 +86,13 @@ func TestReplies(t *testing.T) {
 		server      script
 		want, fault string
 	}{
+		"pages from 0": {config: paged(rest.Page{By: "number"}), fault: "page.start", server: script{
+			"/?page=0": one + `"total":2}`, "/?page=1": two + `"total":2}`, "*": `{"data":[],"total":2}`,
+		}},
+		"only page 0":  {config: number, fault: "page.start", server: script{"/?page=0": `[{"id":1}]`, "*": "[]"}},
+		"0 is page 1":  {config: number, want: "1", server: script{"/?page=0": `[{"id":1}]`, "/?page=1": `[{"id":1}]`, "*": "[]"}},
+		"0 is refused": {config: number, want: "1", server: script{"/?page=0": "500", "/?page=1": `[{"id":1}]`, "*": "[]"}},
+
 		"wrapper":  {server: script{"/": "{\"result\": [{\n\"id\": 1},\n{\"id\": 2}]}"}, want: "1 2"},
 		"index":    {config: rest.Config{Records: "$[1].rows[*]"}, server: script{"/": `[{"rows":[{"a":0}]},{"rows":[{"a":1}]}]`}, want: "1"},
 		"wildcard": {config: rest.Config{Records: "$.data.*"}, server: script{"/": `{"data":{"x":{"a":1},"y":{"a":2}}}`}, want: "1 2"},

@@ -42,6 +42,7 @@ type series struct {
 	notes   []string
 	missing bool
 
+	openingKey string // the first of the first page
 	firstKey   string // of the last page
 	sameStarts int
 	claimed    int64 // the records in all, as the last page that counted them had it
@@ -62,6 +63,11 @@ func (f *fetch) pageThrough(ctx context.Context, first request) (s *series, err 
 		err = s.count(ctx)
 	} else {
 		err = s.follow(ctx)
+	}
+	if err == nil && f.pager.guessesStart(s.address) && (s.claimed == 0 || s.records < s.claimed) {
+		if err := s.checkPageZero(ctx); err != nil {
+			return nil, err
+		}
 	}
 	if s.records < s.claimed && f.config.IDs == nil && f.config.ForEach == nil && s.since == nil {
 		s.notes = append(s.notes, fmt.Sprintf("the server counts %d records, but gave %d; check page, whose total makes that an error", s.claimed, s.records))
@@ -139,6 +145,9 @@ func (s *series) take(r *reply) {
 	s.taken, s.records, s.layout = s.taken+1, s.records+r.count, r.layout
 	if s.sameStarts++; r.firstKey == "" || r.firstKey != s.firstKey {
 		s.firstKey, s.sameStarts = r.firstKey, 1
+	}
+	if s.taken == 1 {
+		s.openingKey = r.firstKey
 	}
 	s.claimed = cmp.Or(claimedTotal(r.outline), s.claimed)
 	if s.empties++; r.count > 0 {
@@ -255,6 +264,26 @@ func (s *series) count(ctx context.Context) error {
 		}
 		position, previous = position+stride, r.count
 	}
+}
+
+// checkPageZero looks whether the server counts its pages from 0, so that starting at 1 has missed
+// records. Some that count from 1 answer page 0 with anything, so it fails only on a second sign.
+func (s *series) checkPageZero(ctx context.Context) error {
+	req, err := s.config.request(*s.address, s.parameters(int64(0)))
+	if err != nil {
+		return err
+	}
+	req.Once = true
+	zero, err := s.get(ctx, req, s.layout)
+	if err != nil || zero.count == 0 || s.sums[zero.sum] > 0 || (zero.firstKey != "" && zero.firstKey == s.openingKey) {
+		return ctx.Err()
+	}
+	const doubt = "page 0 has records that were not read, so the server seems to count from 0; set page.start to 0, or to 1 if it does not"
+	if s.records == 0 || s.records < s.claimed {
+		return s.faultf(doubt)
+	}
+	s.notes = append(s.notes, doubt)
+	return nil
 }
 
 func union(names, more []string) []string {

@@ -94,6 +94,8 @@ type Request struct {
 	Body   []byte
 	// Accept lists the statuses besides 2xx that are answers rather than errors, such as 304.
 	Accept []int
+	// Once makes a failure final unless the server names a time to come back, for a request that may well be refused.
+	Once bool
 	// OnRedirect, if not nil, is asked before each redirect is followed. Its error ends the request.
 	OnRedirect func(to *url.URL) error
 }

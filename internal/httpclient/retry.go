@@ -47,7 +47,7 @@ func (c *Client) retry(ctx context.Context, h *hop) error {
 			retries--
 		}
 		wait := max(failed.after, backoff-rand.N(backoff/4+1))
-		if left := time.Until(deadline); retries < 0 || wait+failed.took > left {
+		if left := time.Until(deadline); retries < 0 || wait+failed.took > left || (h.Once && failed.after == 0) {
 			return giveUp(failed, attempts, left)
 		}
 		c.pause.extend(failed.after)
