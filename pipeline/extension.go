@@ -84,6 +84,7 @@ type Input struct {
 	// Data holds what is not records. The file sink writes one that is an io.WriterTo.
 	Data any
 
+	paths []string     // of the local files that the source reads
 	files *sharedFiles // what Sources are, until a step has been applied
 	// Origin is what the source leaves for steps that must reach the same place, such as its client.
 	Origin any

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -71,6 +72,9 @@ func (s *FileSource) open(ctx context.Context, run *Run) (*Input, error) {
 	}
 	in := &Input{Sources: files.Sources(), Inbox: isInbox(paths), Progress: files.Progress}
 	in.noteFiles(options)
+	for _, source := range in.Sources {
+		in.paths = append(in.paths, source.Name)
+	}
 	// An inbox knows a file by its name, which must not depend on where the command was started.
 	if run.Dir != "" && !slices.ContainsFunc(s.Paths, func(path string) bool { return filepath.IsAbs(path) || path == file.Stdin }) {
 		for i, source := range in.Sources {
@@ -80,6 +84,15 @@ func (s *FileSource) open(ctx context.Context, run *Run) (*Input, error) {
 		}
 	}
 	return in, nil
+}
+
+// reads reports whether the file at path is one of the input's, under any name.
+func (in *Input) reads(path string) bool {
+	target, err := os.Stat(path)
+	return err == nil && slices.ContainsFunc(in.paths, func(path string) bool {
+		source, err := os.Stat(path)
+		return err == nil && os.SameFile(source, target)
+	})
 }
 
 func isInbox(paths []string) bool { return len(paths) > 1 || file.IsPattern(paths[0]) }
@@ -117,6 +130,9 @@ func (s *FileSink) write(ctx context.Context, run *Run, in *Input) (*Result, err
 	to.Options.Name = cmp.Or(to.Options.Name, run.Name)
 	if !to.IsStream() && IsPartOfDatabase(to.Path, run.database) {
 		return nil, usagef("%s belongs to the database itself: name another file", s.File.Path)
+	}
+	if !to.IsStream() && in.reads(to.Path) {
+		return nil, usagef("%s is one of the files that the pipeline reads: name another file", s.File.Path)
 	}
 	if run.DryRun {
 		chosen, err := run.Registry.OutputFormat(to)
