@@ -23,6 +23,10 @@ type Conn struct {
 	open      *sql.Rows
 }
 
+// killDelay lets an abandoned statement finish opening its tables. MariaDB parses their triggers
+// then, and after a kill has been seen to refuse later writes for a syntax error in a sound trigger.
+const killDelay = 300 * time.Millisecond
+
 // Spoil keeps the connection from being used again after Close.
 func (c *Conn) Spoil() { c.spoiled = true }
 
@@ -31,6 +35,7 @@ func (c *Conn) Close() {
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 	defer cancel()
 	if c.abandoned {
+		time.Sleep(killDelay)
 		_, _ = c.db.pool.ExecContext(ctx, fmt.Sprint("KILL ", c.id)) // it may have ended by itself
 	}
 	if c.open != nil {
