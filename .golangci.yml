@@ -46,6 +46,7 @@ linters:
             - "${base-path}/internal/**"
             - "!${base-path}/internal/cli/**"
             - "!${base-path}/internal/server/**"
+            - "!${base-path}/internal/store/**"
           deny:
             - {pkg: github.com/garner/garner/format, desc: imports point down}
             - {pkg: github.com/garner/garner/linked, desc: imports point down}
@@ -56,6 +57,7 @@ linters:
             - {pkg: github.com/garner/garner/mapreduce, desc: imports point down}
             - {pkg: github.com/garner/garner/warehouse, desc: imports point down}
             - {pkg: github.com/garner/garner/pipeline, desc: imports point down}
+            - {pkg: github.com/garner/garner/internal/store, desc: imports point down}
             - {pkg: github.com/garner/garner/internal/server, desc: imports point down}
             - {pkg: github.com/garner/garner/internal/cli, desc: imports point down}
             - {pkg: github.com/garner/garner/cmd, desc: imports point down}
@@ -79,6 +81,7 @@ linters:
             - {pkg: github.com/garner/garner/mapreduce, desc: imports point down}
             - {pkg: github.com/garner/garner/warehouse, desc: imports point down}
             - {pkg: github.com/garner/garner/pipeline, desc: imports point down}
+            - {pkg: github.com/garner/garner/internal/store, desc: imports point down}
             - {pkg: github.com/garner/garner/internal/server, desc: imports point down}
             - {pkg: github.com/garner/garner/internal/cli, desc: imports point down}
             - {pkg: github.com/garner/garner/cmd, desc: imports point down}
@@ -125,6 +128,7 @@ linters:
             - "${base-path}/warehouse/**"
           deny:
             - {pkg: github.com/garner/garner/pipeline, desc: imports point down}
+            - {pkg: github.com/garner/garner/internal/store, desc: imports point down}
             - {pkg: github.com/garner/garner/internal/server, desc: imports point down}
             - {pkg: github.com/garner/garner/internal/cli, desc: imports point down}
             - {pkg: github.com/garner/garner/cmd, desc: imports point down}
@@ -176,6 +180,7 @@ linters:
             - "!${base-path}/pipeline/builtin/**"
           deny:
             - {pkg: github.com/garner/garner/pipeline/builtin, desc: imports point down}
+            - {pkg: github.com/garner/garner/internal/store, desc: imports point down}
             - {pkg: github.com/garner/garner/internal/server, desc: imports point down}
             - {pkg: github.com/garner/garner/internal/cli, desc: imports point down}
             - {pkg: github.com/garner/garner/cmd, desc: imports point down}
@@ -199,6 +204,7 @@ linters:
           files:
             - "${base-path}/pipeline/builtin/**"
           deny:
+            - {pkg: github.com/garner/garner/internal/store, desc: imports point down}
             - {pkg: github.com/garner/garner/internal/server, desc: imports point down}
             - {pkg: github.com/garner/garner/internal/cli, desc: imports point down}
             - {pkg: github.com/garner/garner/cmd, desc: imports point down}
@@ -207,5 +213,14 @@ linters:
             - "${base-path}/internal/server/**"
           deny:
             - {pkg: github.com/garner/garner/pipeline/builtin, desc: imports point down}
+            - {pkg: github.com/garner/garner/internal/cli, desc: imports point down}
+            - {pkg: github.com/garner/garner/cmd, desc: imports point down}
+        floor-4-store:
+          files:
+            - "${base-path}/internal/store/**"
+            - "!${base-path}/internal/store/storetest/**"
+          deny:
+            - {pkg: github.com/garner/garner/pipeline/builtin, desc: imports point down}
+            - {pkg: github.com/garner/garner/internal/server, desc: imports point down}
             - {pkg: github.com/garner/garner/internal/cli, desc: imports point down}
             - {pkg: github.com/garner/garner/cmd, desc: imports point down}

@@ -28,7 +28,9 @@ type ProjectConfig struct {
 	// The default is $GARNER_DB, else garner.db.
 	DB yaml.Node `yaml:"db"`
 	// Pipelines holds the pipelines by name.
-	Pipelines yaml.Node `yaml:"pipelines" garner:"required"`
+	Pipelines yaml.Node `yaml:"pipelines"`
+	// Serve is what garner serve shows, and lets people write.
+	Serve yaml.Node `yaml:"serve"`
 }
 
 // Config is one pipeline of garner.yaml.

@@ -27,6 +27,7 @@ type Project struct {
 	registry  *Registry
 	path      string
 	pipelines []*Pipeline // in the file's order
+	serve     ServeConfig
 	mistakes  []Mistake
 }
 
@@ -100,6 +101,9 @@ func (p *Project) decode(root *yaml.Node, getenv func(string) string) {
 			top.Addf(&config.Pipelines, "there are no pipelines")
 		}
 	}
+	if config.Pipelines.IsZero() && config.Serve.IsZero() && len(top.Mistakes) == 0 {
+		top.Addf(root, `the file needs "pipelines"`)
+	}
 	for _, entry := range entries {
 		d := p.registry.newReader(getenv)
 		if entry.Key.Value == "" {
@@ -111,6 +115,9 @@ func (p *Project) decode(root *yaml.Node, getenv func(string) string) {
 	}
 	for i, pipeline := range p.pipelines {
 		top.Report("needs", top.Find(entries[i].Value, "needs"), p.checkNeeds(pipeline))
+	}
+	if !config.Serve.IsZero() {
+		p.decodeServe(&config.Serve, p.registry.newReader(getenv))
 	}
 	p.collect(top, "")
 }
@@ -196,18 +203,26 @@ func (p *Project) Choose(names ...string) (chosen []*Pipeline, err error) {
 			err = p.unknown(name)
 		}
 	}
+	if mistakes := p.mistakesIn(seen); mistakes != nil {
+		return nil, mistakes
+	}
+	return chosen, err
+}
+
+// mistakesIn gives the file's [Mistakes], but unset variables only in the parts that are named.
+func (p *Project) mistakesIn(parts map[string]bool) error {
 	var mistakes Mistakes
 	for _, mistake := range p.mistakes {
-		counts := seen[mistake.only]
+		counts := parts[mistake.only]
 		if mistake.only = ""; counts && !slices.Contains(mistakes, mistake) {
 			mistakes = append(mistakes, mistake)
 		}
 	}
-	if len(mistakes) > 0 {
-		slices.SortStableFunc(mistakes, func(a, b Mistake) int { return a.Line - b.Line })
-		return nil, mistakes
+	if len(mistakes) == 0 {
+		return nil
 	}
-	return chosen, err
+	slices.SortStableFunc(mistakes, func(a, b Mistake) int { return a.Line - b.Line })
+	return mistakes
 }
 
 // Run runs one of the pipelines that Choose gave. It opens the warehouse only if that is needed.

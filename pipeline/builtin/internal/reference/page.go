@@ -35,6 +35,7 @@ func (g *generator) page() []byte {
 			g.section(out, "###", part.prefix+c.key, g.ofType(c.config, c.key), c.config)
 		}
 	}
+	g.section(out, "##", "serve", "", reflect.TypeFor[pipeline.ServeConfig]())
 	return out.Bytes()
 }
 

@@ -59,6 +59,7 @@ func (g *generator) schema() ([]byte, error) {
 	maps.Copy(root["properties"].(object)["pipelines"].(object), object{
 		"type": "object", "additionalProperties": g.of(reflect.TypeFor[pipeline.Config]()),
 	})
+	maps.Copy(root["properties"].(object)["serve"].(object), g.of(reflect.TypeFor[pipeline.ServeConfig]()))
 	maps.Copy(root, object{"$schema": "https://json-schema.org/draft/2020-12/schema", "title": "garner.yaml", "$defs": g.definitions})
 	text, err := json.MarshalIndent(root, "", "  ")
 	return append(text, '\n'), err
