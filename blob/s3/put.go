@@ -76,14 +76,29 @@ func (u *upload) finish() error {
 		return u.err
 	}
 	if u.id == "" {
-		_, err := u.client.PutObject(u.ctx, u.name, u.key, bytes.NewReader(u.part), int64(len(u.part)), u.checksum(), "",
-			minio.PutObjectOptions{DisableContentSha256: true})
-		return err
+		return insist(func() error {
+			_, err := u.client.PutObject(u.ctx, u.name, u.key, bytes.NewReader(u.part), int64(len(u.part)), u.checksum(), "",
+				minio.PutObjectOptions{DisableContentSha256: true})
+			return err
+		})
 	}
 	if err := u.sendPart(); err != nil {
 		return err
 	}
-	_, err := u.client.CompleteMultipartUpload(u.ctx, u.name, u.key, u.id, u.sent, minio.PutObjectOptions{})
+	return insist(func() error {
+		_, err := u.client.CompleteMultipartUpload(u.ctx, u.name, u.key, u.id, u.sent, minio.PutObjectOptions{})
+		return err
+	})
+}
+
+// insist tries again to put a file in place, for a moment. MinIO keeps folders on disk, and denies access
+// when another client's delete has just taken the file's folder away.
+func insist(place func() error) error {
+	err := place()
+	for pause := time.Millisecond; pause < time.Second/2 && minio.ToErrorResponse(err).Code == minio.AccessDenied; pause *= 2 {
+		time.Sleep(pause)
+		err = place()
+	}
 	return err
 }
 
