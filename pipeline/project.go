@@ -29,6 +29,8 @@ type Project struct {
 	pipelines []*Pipeline // in the file's order
 	serve     ServeConfig
 	mistakes  []Mistake
+	// unsure counts the first mistakes, which leave in doubt what the file says of the warehouse.
+	unsure int
 }
 
 // ProjectOptions say how to read a project.
@@ -75,14 +77,25 @@ func (r *Registry) ReadProject(path string, options ProjectOptions) (*Project, e
 	p := &Project{registry: r, path: path, DB: options.DB}
 	switch root, mistake := yamlconf.Parse(bytes.NewReader(text)); {
 	case mistake != nil:
-		p.mistakes = []Mistake{{File: path, Line: mistake.Line, Message: mistake.Message}}
+		p.mistakes, p.unsure = []Mistake{{File: path, Line: mistake.Line, Message: mistake.Message}}, 1
 	case root == nil:
 		p.mistakes = []Mistake{{File: path, Line: 1, Message: `the file is empty; it needs "pipelines"`}}
 	default:
 		p.decode(root, options.Getenv)
 	}
+	if options.DB != "" {
+		p.unsure = 0
+	}
 	p.DB = cmp.Or(p.DB, options.Getenv("GARNER_DB"), "garner.db")
 	return p, nil
+}
+
+// Database gives DB, or the [Mistakes] that leave it in doubt.
+func (p *Project) Database() (string, error) {
+	if p.unsure > 0 {
+		return "", Mistakes(p.mistakes[:p.unsure])
+	}
+	return p.DB, nil
 }
 
 func (p *Project) decode(root *yaml.Node, getenv func(string) string) {
@@ -95,13 +108,15 @@ func (p *Project) decode(root *yaml.Node, getenv func(string) string) {
 			top.Report("db", &config.DB, p.registry.CheckAddress(p.DB))
 		}
 	}
+	p.collect(top, "")
+	p.unsure = len(p.mistakes)
 	var entries []yamlconf.Entry
 	if !config.Pipelines.IsZero() && top.IsMapping("pipelines", &config.Pipelines) {
 		if entries = top.Entries(&config.Pipelines); len(entries) == 0 && len(top.Mistakes) == 0 {
 			top.Addf(&config.Pipelines, "there are no pipelines")
 		}
 	}
-	if config.Pipelines.IsZero() && config.Serve.IsZero() && len(top.Mistakes) == 0 {
+	if config.Pipelines.IsZero() && config.Serve.IsZero() && config.DB.IsZero() && len(top.Mistakes) == 0 {
 		top.Addf(root, `the file needs "pipelines"`)
 	}
 	for _, entry := range entries {

@@ -3,7 +3,8 @@ package pipeline
 import (
 	"errors"
 	"fmt"
-	"net/url"
+	"net/netip"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -20,12 +21,28 @@ type ServeConfig struct {
 	// Title is the name of the site. The default is garner.
 	Title string `yaml:"title"`
 	// Proxies lists the addresses or networks of reverse proxies, whose X-Forwarded headers are believed.
-	Proxies []string `yaml:"proxies"`
+	Proxies []Network `yaml:"proxies"`
 	// Tiles is where the map's background comes from. Without it the map shows outlines of countries.
 	Tiles *Tiles `yaml:"tiles"`
 	// Tables holds settings by table. A table that is not named is served too, read-only.
 	Tables []ServedTable `yaml:"tables"`
 }
+
+// Network is an IP address, or a range of them such as 10.0.0.0/8.
+type Network struct{ prefix netip.Prefix }
+
+// UnmarshalText reads either form.
+func (n *Network) UnmarshalText(text []byte) error {
+	if address, err := netip.ParseAddr(string(text)); err == nil {
+		n.prefix = netip.PrefixFrom(address, address.BitLen())
+	} else if n.prefix, err = netip.ParsePrefix(string(text)); err != nil {
+		return fmt.Errorf("%q is neither an IP address nor a network such as 10.0.0.0/8", text)
+	}
+	return nil
+}
+
+// Contains reports whether an address is in the network.
+func (n Network) Contains(address netip.Addr) bool { return n.prefix.Contains(address) }
 
 // Tiles is a server of map tiles, which the visitor's browser calls.
 type Tiles struct {
@@ -35,10 +52,19 @@ type Tiles struct {
 	Attribution string `yaml:"attribution"`
 }
 
+var tileOrigin = regexp.MustCompile(`^(https?://(?:\{s\}\.)?[A-Za-z0-9.-]+(?::[0-9]+)?)/`)
+
+// Origin gives the URL's scheme and host as a content security policy names them, or "" if it has none.
+func (t Tiles) Origin() string {
+	if match := tileOrigin.FindStringSubmatch(t.URL); match != nil {
+		return strings.Replace(match[1], "{s}", "*", 1)
+	}
+	return ""
+}
+
 // Validate checks the URL.
 func (t Tiles) Validate() error {
-	parsed, err := url.Parse(strings.NewReplacer("{", "", "}", "").Replace(t.URL))
-	if err != nil || parsed.Host == "" || parsed.User != nil || (parsed.Scheme != "http" && parsed.Scheme != "https") || !strings.Contains(t.URL, "{z}") {
+	if t.Origin() == "" || !strings.Contains(t.URL, "{z}") {
 		return errors.New("the url of tiles is a template such as https://tiles.example/{z}/{x}/{y}.png, with no password")
 	}
 	return nil

@@ -2,7 +2,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -84,6 +83,10 @@ type app struct {
 	db       string
 	progress string
 	started  bool // the flags and arguments were accepted
+
+	// address is the warehouse's, once that is open, and project is garner.yaml if that was read to find it.
+	address string
+	project *pipeline.Project
 }
 
 func (a *app) rootCommand() *cobra.Command {
@@ -96,7 +99,7 @@ Data goes to stdout, progress and messages to stderr.
 Exit status: 0 done, 1 failed, 2 bad usage, 130 interrupted.`,
 		Example: `  garner load offers.xlsx --key id     # garner.db now holds offers and offers_history
   garner diff offers                   # what the last load changed
-  garner export offers -o offers.csv`,
+  garner serve                         # search page and GraphQL`,
 		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -105,12 +108,12 @@ Exit status: 0 done, 1 failed, 2 bad usage, 130 interrupted.`,
 	root.SetOut(a.stdout)
 	root.SetErr(a.env.Stderr)
 	// The default of --db is filled in later, since help would print it, password and all.
-	root.PersistentFlags().StringVar(&a.db, "db", "", "the `DATABASE`: a SQLite file, or a postgres:// or mysql:// URL (default $GARNER_DB, else garner.db)")
+	root.PersistentFlags().StringVar(&a.db, "db", "", "the `DATABASE`: a SQLite file, or a postgres:// or mysql:// URL (default $GARNER_DB, else garner.yaml's, else garner.db)")
 	root.AddCommand(
 		a.loadCommand(), a.exportCommand(), a.sqlCommand(), a.tablesCommand(),
 		a.runsCommand(), a.withRetry(a.rejectsCommand()), a.historyCommand(), a.diffCommand(),
 		a.initCommand(), a.checkCommand(), a.runCommand(), a.rebuildCommand(), a.workerCommand(), a.matchCommand(),
-		a.undoCommand(), a.forgetCommand(), a.versionCommand(),
+		a.undoCommand(), a.forgetCommand(), a.serveCommand(), a.userCommand(), a.versionCommand(),
 	)
 	wordFlag(root, &a.progress, "progress", "auto|bar|json|none", "how to show progress on stderr")
 	// cobra checks the arguments only of a command that can run, and would answer an unknown shell with help and success.
@@ -121,35 +124,18 @@ Exit status: 0 done, 1 failed, 2 bad usage, 130 interrupted.`,
 	return root
 }
 
-func (a *app) address() string { return cmp.Or(a.db, a.env.Getenv("GARNER_DB"), "garner.db") }
-
-// action is the work of a command.
-type action func(ctx context.Context, db *warehouse.Warehouse, args []string) error
-
-// withWarehouse gives the RunE of a command that needs the warehouse open.
-func (a *app) withWarehouse(run action) func(*cobra.Command, []string) error {
-	return func(cmd *cobra.Command, args []string) error {
-		a.started = true
-		if err := refuseEmpty(cmd, "db", "table", "key", "at", "as-of", "from", "to", "output"); err != nil {
-			return err
-		}
-		db, err := a.registry.Open(a.address())
-		if err != nil {
-			return err
-		}
-		err = run(cmd.Context(), db, args)
-		// What was committed stays so, and the exit code must say that.
-		if closeErr := db.Close(); closeErr != nil && err == nil {
-			a.say("closing the database: " + closeErr.Error())
-		}
-		return err
-	}
-}
-
 // runJob runs a command's work as a job of one step, for its events.
 func runJob(ctx context.Context, name string, onEvent func(job.Event), work func(context.Context) error) error {
 	plan := job.Job{Name: name, OnEvent: onEvent}
 	_, err := plan.Then(job.Step{Name: name, Run: func(ctx context.Context, _ *job.Task) error { return work(ctx) }}).Run(ctx)
+	return err
+}
+
+// asUsage makes the mistakes of a garner.yaml bad usage.
+func asUsage(err error) error {
+	if _, mistaken := errors.AsType[pipeline.Mistakes](err); mistaken {
+		return usagef("%v", err)
+	}
 	return err
 }
 

@@ -98,7 +98,7 @@ func (a *app) completeFirstTable(cmd *cobra.Command, args []string, prefix strin
 
 // completeTable offers nothing, rather than an error or a long wait, where the database cannot be read.
 func (a *app) completeTable(cmd *cobra.Command, _ []string, prefix string) (names []string, _ cobra.ShellCompDirective) {
-	db, err := a.registry.Open(a.address())
+	db, err := a.openWarehouse(cmd)
 	if err != nil {
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	}

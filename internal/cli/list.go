@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -125,8 +124,8 @@ func listColumns(ctx context.Context, db *warehouse.Warehouse, name string) (*re
 		{Name: "fixed", Type: record.Bool}, {Name: "header", Type: record.Text},
 	}}}
 	for _, c := range table.Columns {
-		addRow(b, textOrNull(c.Name), textOrNull(c.Type.String()), boolValue(slices.Contains(table.Key, c.Name)),
-			boolValue(c.Fixed), textOrNull(c.Header))
+		addRow(b, textOrNull(c.Name), textOrNull(c.Type.String()), record.BoolValue(slices.Contains(table.Key, c.Name)),
+			record.BoolValue(c.Fixed), textOrNull(c.Header))
 	}
 	return b, nil
 }
@@ -144,8 +143,4 @@ func textOrNull(text string) record.Value {
 		return record.Value{}
 	}
 	return record.TextValue(text)
-}
-
-func boolValue(truth bool) record.Value {
-	return record.Value{Kind: record.Bool, Data: strconv.AppendBool(nil, truth)}
 }

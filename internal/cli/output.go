@@ -46,7 +46,7 @@ func (a *app) checkOutput(to pipeline.Output) error {
 		return err
 	case to.IsStream() && slices.Contains(binaryFormats, chosen.Name) && isTerminal(a.env.Stdout):
 		return usagef("%s is not for a terminal: give -o FILE, or redirect the output", chosen.Name)
-	case !to.IsStream() && pipeline.IsPartOfDatabase(to.Path, a.address()):
+	case !to.IsStream() && pipeline.IsPartOfDatabase(to.Path, a.address):
 		return usagef("%s belongs to the database itself: give -o another file", to.Path)
 	}
 	return nil

@@ -29,13 +29,6 @@ func (a *app) withRetry(cmd *cobra.Command) *cobra.Command {
 				return usagef("--%s goes with --retry", name)
 			}
 		}
-		if flags.Changed("config") { // the rejects are in the project's database
-			project, err := a.registry.ReadProject(options.Config, pipeline.ProjectOptions{DB: a.db, Getenv: a.env.Getenv})
-			if err != nil {
-				return err
-			}
-			a.db = project.DB
-		}
 		return list(cmd, args)
 	}
 	return cmd

@@ -27,7 +27,7 @@ type runOptions struct {
 
 // configFlag gives a command the flag that names the project's file.
 func (a *app) configFlag(cmd *cobra.Command, path *string) {
-	cmd.Flags().StringVarP(path, "config", "c", "garner.yaml", "the `FILE` that holds the pipelines")
+	cmd.Flags().StringVarP(path, "config", "c", "garner.yaml", "the project's `FILE`")
 }
 
 // choose reads a project, checks it, and gives the named pipelines with those that they need.
@@ -41,10 +41,7 @@ func (a *app) choose(cmd *cobra.Command, path string, names []string) (*pipeline
 		return nil, nil, err
 	}
 	chosen, err := project.Choose(names...)
-	if _, mistaken := errors.AsType[pipeline.Mistakes](err); mistaken {
-		err = usagef("%v", err)
-	}
-	return project, chosen, err
+	return project, chosen, asUsage(err)
 }
 
 func (a *app) completePipeline(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
@@ -64,7 +61,11 @@ func (a *app) checkCommand() *cobra.Command {
 		Example:           "  garner check\n  garner check -c nightly.yaml",
 		ValidArgsFunction: a.completePipeline,
 		RunE: func(cmd *cobra.Command, names []string) error {
-			_, chosen, err := a.choose(cmd, path, names)
+			project, chosen, err := a.choose(cmd, path, names)
+			if err == nil && len(names) == 0 {
+				_, _, err = project.Serving()
+				err = asUsage(err)
+			}
 			if err == nil {
 				a.say(fmt.Sprintf("%s is fine: %s", path, plural(int64(len(chosen)), "pipeline")))
 			}
@@ -89,6 +90,9 @@ The file is checked first. A pipeline that fails stops those that need it, but n
 		ValidArgsFunction: a.completePipeline,
 		RunE: func(cmd *cobra.Command, names []string) error {
 			project, chosen, err := a.choose(cmd, options.Config, names)
+			if err == nil && len(chosen) == 0 {
+				err = usagef("%s has no pipelines", options.Config)
+			}
 			if err == nil {
 				err = a.checkCluster(cmd, &options.RunOptions)
 			}
