@@ -90,6 +90,11 @@ func TestReplies(t *testing.T) {
 			"/?page=0": one + `"total":2}`, "/?page=1": two + `"total":2}`, "*": `{"data":[],"total":2}`,
 		}},
 		"only page 0":  {config: number, fault: "page.start", server: script{"/?page=0": `[{"id":1}]`, "*": "[]"}},
+		"0 is another": {config: number, fault: "page.start", server: script{"/?page=0": `[{"id":1}]`, "/?page=1": `[{"id":2}]`, "*": "[]"}},
+		"since, unpaged": {
+			config: rest.Config{Records: "$.data[*]", Since: &rest.Since{Field: "id", Param: "from"}}, fault: "set page",
+			server: script{"*": one + `"has_more":true}`},
+		},
 		"0 is page 1":  {config: number, want: "1", server: script{"/?page=0": `[{"id":1}]`, "/?page=1": `[{"id":1}]`, "*": "[]"}},
 		"0 is refused": {config: number, want: "1", server: script{"/?page=0": "500", "/?page=1": `[{"id":1}]`, "*": "[]"}},
 
@@ -260,7 +265,7 @@ func TestEveryRecordComesOnceAndInOrder(t *testing.T) {
 		for id := range total {
 			want = append(want, strconv.Itoa(id))
 		}
-		got, _, err := read(t.Context(), rest.Config{URL: url, Page: &rest.Page{By: by, Size: size}}, rest.Options{})
+		got, _, err := read(t.Context(), rest.Config{URL: url, Page: &rest.Page{By: by, Size: size}}, rest.Options{Key: []string{"id"}})
 		if err != nil || got != strings.Join(want, " ") {
 			t.Fatalf("seed %d: %d records by %s, %d asked, %d given: %v, %s", seed, total, by, size, limit, err, got)
 		}

@@ -25,6 +25,7 @@ type Result struct {
 	marked               bool // a record had the since field
 	lists                []string
 	notes                []string
+	doubt                string
 }
 
 func (r *Result) add(s *series) error {
@@ -45,9 +46,15 @@ func (r *Result) add(s *series) error {
 	if s.layout.isJSON() && s.config.Records == "" && s.layout.records != "$" && s.layout.records != "" {
 		s.notes = append(s.notes, fmt.Sprintf("records read from %q", s.layout.records))
 	}
+	if s.doubt != "" {
+		r.doubt, s.notes = s.doubt, append(s.notes, s.doubt)
+	}
 	r.lists, r.notes = union(r.lists, s.lists), union(r.notes, s.notes)
 	return nil
 }
+
+// Doubt gives the server's word that it has more records than were read, or "".
+func (r *Result) Doubt() string { return r.doubt }
 
 func (r *Result) notef(format string, args ...any) {
 	r.notes = append(r.notes, fmt.Sprintf(format, args...))

@@ -40,6 +40,7 @@ type series struct {
 	sums    map[uint64]int64 // the number of each page, by the sum of its records
 	lists   []string
 	notes   []string
+	doubt   string // the server's word that there are records which were not read
 	missing bool
 
 	openingKey string // the first of the first page
@@ -70,7 +71,10 @@ func (f *fetch) pageThrough(ctx context.Context, first request) (s *series, err 
 		}
 	}
 	if s.records < s.claimed && f.config.IDs == nil && f.config.ForEach == nil && s.since == nil {
-		s.notes = append(s.notes, fmt.Sprintf("the server counts %d records, but gave %d; check page, whose total makes that an error", s.claimed, s.records))
+		s.doubt = cmp.Or(s.doubt, fmt.Sprintf("the server counts %d records, but gave %d; check page, whose total makes that an error", s.claimed, s.records))
+	}
+	if s.doubt != "" && f.config.Since != nil { // the cursor would move past them for good
+		return nil, s.faultf("%s", s.doubt)
 	}
 	status := httpclient.StatusOf(err)
 	switch {
@@ -217,9 +221,9 @@ func (s *series) remark(last *reply) {
 	if s.pager.By == "" {
 		_, linked := nextLink(last.headers.Values("Link"))
 		if more, said := findHasMore(last.outline); linked {
-			s.notes = append(s.notes, "the server links to a next page, which was not read; set page: {by: link_header}")
+			s.doubt = "the server links to a next page, which was not read; set page: {by: link_header}"
 		} else if more && said {
-			s.notes = append(s.notes, "the server says that there are more records, which were not read; set page")
+			s.doubt = "the server says that there are more records, which were not read; set page"
 		}
 	} else if _, found, _ := s.pager.pointer(last); !found && s.taken == 1 && last.count > 0 && s.pager.Path != "" {
 		s.notes = append(s.notes, fmt.Sprintf("one page read: it has nothing at %q", s.pager.Path))
@@ -267,7 +271,7 @@ func (s *series) count(ctx context.Context) error {
 }
 
 // checkPageZero looks whether the server counts its pages from 0, so that starting at 1 has missed
-// records. Some that count from 1 answer page 0 with anything, so it fails only on a second sign.
+// records. One that counts from 1 refuses page 0, answers with another of its pages, or counts its keys back below zero.
 func (s *series) checkPageZero(ctx context.Context) error {
 	req, err := s.config.request(*s.address, s.parameters(int64(0)))
 	if err != nil {
@@ -275,15 +279,13 @@ func (s *series) checkPageZero(ctx context.Context) error {
 	}
 	req.Once = true
 	zero, err := s.get(ctx, req, s.layout)
-	if err != nil || zero.count == 0 || s.sums[zero.sum] > 0 || (zero.firstKey != "" && zero.firstKey == s.openingKey) {
+	if err != nil || zero.count == 0 || s.sums[zero.sum] > 0 {
 		return ctx.Err()
 	}
-	const doubt = "page 0 has records that were not read, so the server seems to count from 0; set page.start to 0, or to 1 if it does not"
-	if s.records == 0 || s.records < s.claimed {
-		return s.faultf(doubt)
+	if key := zero.firstKey; key != "" && (key == s.openingKey || key[0] == '-') {
+		return nil
 	}
-	s.notes = append(s.notes, doubt)
-	return nil
+	return s.faultf("page 0 has records that were not read, so the server seems to count from 0; set page.start to 0, or to 1 if it does not")
 }
 
 func union(names, more []string) []string {

@@ -18,6 +18,7 @@ type crawl struct {
 	read    map[*visit]bool // the list pages, past their redirects
 	skipped map[string]skip // by identity
 	linked  bool            // a follow selector has matched
+	cutOff  string          // the link that the crawl ended at, if it gave no page
 }
 
 // stop is a list page to come.
@@ -81,6 +82,7 @@ func (c *crawl) next() (*visit, error) {
 		at := c.queue[0]
 		c.queue, c.started = c.queue[1:], c.started-1
 		v, err := await(at.visit)
+		c.cutOff = ""
 		switch {
 		case err != nil && at.depth > 0 && c.ctx.Err() == nil:
 			return nil, fmt.Errorf("page %d: %w", len(c.read)+1, err)
@@ -90,9 +92,12 @@ func (c *crawl) next() (*visit, error) {
 			return nil, fmt.Errorf("%s is %s", httpclient.Name(v.url.String()), v.skipped)
 		case v.skipped != "":
 			c.skipped[c.identity(v.url)] = v.skipped
+			c.cutOff = fmt.Sprintf("%s, which is %s", httpclient.Name(v.url.String()), v.skipped)
 		case v.listErr != nil:
 			return nil, fmt.Errorf("%s: %w", httpclient.Name(v.address), v.listErr)
-		case !c.read[v]:
+		case c.read[v]:
+			c.cutOff = httpclient.Name(at.url.String()) + ", which redirects to an earlier page"
+		default:
 			c.read[v], c.queued[c.identity(v.url)] = true, true
 			return v, c.branch(v, at.depth)
 		}
@@ -110,9 +115,13 @@ func (c *crawl) fetchAhead() {
 func (c *crawl) branch(v *visit, depth int) error {
 	c.linked = c.linked || len(v.links) > 0
 	for _, link := range v.links {
+		known := len(c.skipped)
 		u, err := c.admit(link)
 		if err == nil && u != nil {
 			err = c.enqueue(u, depth+1)
+		}
+		if len(c.skipped) > known {
+			c.cutOff = httpclient.Name(link) + ", which may not be read"
 		}
 		if err != nil {
 			return err

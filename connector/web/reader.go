@@ -181,7 +181,11 @@ func (r *reader) end() error {
 			return fmt.Errorf("field %q: %q matches nothing in any record; correct it, or write {select: %[2]q, optional: true}", f.Name, f.Select)
 		}
 	}
-	if doubts := r.doubts(); len(doubts) > 0 && r.options.OnDoubt != nil {
+	doubts := r.doubts()
+	if r.cutOff != "" {
+		doubts = append(doubts, "the crawl ended at a link to "+r.cutOff)
+	}
+	if len(doubts) > 0 && r.options.OnDoubt != nil {
 		r.options.OnDoubt(doubts[0])
 	}
 	return io.EOF

@@ -134,7 +134,7 @@ type Options struct {
 	// OnProgress, if not nil, is told how many pages have been read, and how many are known.
 	OnProgress func(done, known int64)
 	// OnDoubt, if not nil, is told at the end of a sign that pages may have been missed: follow has
-	// matched no link, or a page had neither records nor links, as an error or login page would.
+	// matched no link, the last link gave no page, or a page had neither records nor links, as an error or login page would.
 	OnDoubt func(reason string)
 }
 

@@ -92,6 +92,15 @@ pipelines:
 	set(map[string]string{"/": first + `<a class=next href=2></a>`, "/2": `<h1>Please log in</h1>`})
 	u.fails(1, "no record and no link", "run", "-c", config)
 
+	for _, pages := range []map[string]string{
+		{"/": first + `<a class=next href=//elsewhere.example/2></a>`},
+		{"/": first + `<a class=next href=2></a>`, "/robots.txt": "User-agent: *\nDisallow: /2"},
+		{"/": first + `<a class=next href=2></a>`, "/2": "%PDF-1.7"},
+	} {
+		set(pages)
+		u.fails(1, "the crawl ended at a link", "run", "-c", config)
+	}
+
 	set(map[string]string{"/": first})
 	u.fails(1, "matches no link", "run", "-c", config)
 	equal(t, u.query("select id, title, url from flats order by id"), both)
@@ -100,6 +109,19 @@ pipelines:
 	equal(t, u.query("select id from flats"), "1")
 
 	u.fails(2, "not a CSS selector", "check", "-c", u.file("bad.yaml", strings.Replace(yaml, "h2", "h2 >", 1)))
+}
+
+func TestAnAPISnapshotDeletesNothingThatMayBeOnAnotherPage(t *testing.T) {
+	u := newUser(t)
+	url, set := changingSite(t)
+	config := u.file("garner.yaml", "pipelines:\n  t: {from: {rest: {url: '"+url+"', format: json, records: data}}, into: {key: id, snapshot: true}}")
+	set(map[string]string{"/": `{"data": [{"id": 1}, {"id": 2}], "has_more": false}`})
+	u.ok("run", "-c", config)
+	set(map[string]string{"/": `{"data": [{"id": 3}, {"id": 1}], "has_more": true}`})
+	u.fails(1, "may not be whole", "run", "-c", config)
+	set(map[string]string{"/": `{"data": [{"id": 3}, {"id": 1}], "has_more": false}`})
+	u.ok("run", "-c", config)
+	equal(t, u.query("select id from t order by id"), "1\n3")
 }
 
 func TestHTMLExportLoadsBackUnchanged(t *testing.T) {

@@ -26,7 +26,7 @@ func FromREST(config *rest.Config) (pipeline.Source, error) {
 			return nil, err
 		}
 		run.Defer(result)
-		in := &pipeline.Input{Sources: []record.Source{result.Source()}, Supersedes: result.Supersedes}
+		in := &pipeline.Input{Sources: []record.Source{result.Source()}, Supersedes: result.Supersedes, Doubt: result.Doubt}
 		if config.Since != nil {
 			in.Cursor = result.Cursor
 		}
