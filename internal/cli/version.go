@@ -8,8 +8,14 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// version is the module's version, which the go command takes from the release's tag or the commit.
+// stampedVersion is set by the linker in a release.
+var stampedVersion string
+
+// version is that of the release, or else the module's, which the go command takes from the tag or the commit.
 func version() string {
+	if stampedVersion != "" {
+		return stampedVersion
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		return info.Main.Version
 	}

@@ -1,0 +1,32 @@
+package postgres_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"os"
+
+	"github.com/garner/garner/connector/sqldb"
+	"github.com/garner/garner/connector/sqldb/postgres"
+	"github.com/garner/garner/record"
+)
+
+func Example() {
+	ctx := context.Background()
+	input, err := sqldb.From{Table: "sales.orders"}.Open(ctx, postgres.URL(os.Getenv("SHOP_URL")), "")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer input.Close()
+	reader, err := input.Source().Open(ctx)
+	if err != nil {
+		log.Fatal(err)
+	}
+	err = record.EachRow(reader, func(row []record.Value) error {
+		fmt.Println(row)
+		return nil
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+}
