@@ -1,0 +1,2 @@
+CREATE TABLE orders (id INTEGER PRIMARY KEY, total INTEGER, changed INTEGER);
+INSERT INTO orders VALUES (1, 10, 100), (2, 20, 200);
