@@ -25,6 +25,9 @@ type op struct {
 	reads, writes []int
 	// judges marks an op that only decides about the row, or has effects. It runs only on sound rows that count.
 	judges bool
+	// consults marks a lookup, and message is that of a check.
+	consults bool
+	message  string
 }
 
 // binder sets the steps of a segment up for one schema, and one goroutine.

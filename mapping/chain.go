@@ -37,6 +37,14 @@ type run struct {
 
 // Compile checks steps without reading anything. Its error is [Mistakes], with all that it found.
 func Compile(env Env, steps ...Step) (*Chain, error) {
+	c, err := compile(env, steps)
+	if err != nil {
+		return nil, err
+	}
+	return c.Chain, nil
+}
+
+func compile(env Env, steps []Step) (*compiler, error) {
 	c := compiler{Chain: &Chain{env: env}}
 	// The load reports a wrong style, under its own option's name.
 	_ = c.prior.Decimal.UnmarshalText([]byte(env.Decimal))
@@ -65,7 +73,7 @@ func Compile(env Env, steps ...Step) (*Chain, error) {
 	if len(steps) > 0 {
 		c.signature = fmt.Sprintf("%x", settings.Sum128().Bytes())
 	}
-	return c.Chain, nil
+	return &c, nil
 }
 
 // Apply reads the tables that lookups need, and gives for each source one with the steps behind it.

@@ -44,7 +44,7 @@ func (s Filter) compile(c *compiler) {
 	program, shown := c.expression(s.lineOf("where"), s.Where), c.env.shown(s.Where)
 	c.onRows(func(b *binder) {
 		e := b.evaluation(program, false)
-		b.ops = append(b.ops, op{judges: true, run: func(f *frame) {
+		b.ops = append(b.ops, op{judges: true, reads: e.typed, run: func(f *frame) {
 			if holds, _, err := f.machine.Test(program, e.gather()); err != nil {
 				f.reject(e.blamed(), fmt.Errorf("cannot filter by %s: %w", shown, err))
 			} else if !holds {
@@ -58,7 +58,7 @@ func (s Check) compile(c *compiler) {
 	program, shown := c.expression(s.lineOf("rule"), s.Rule), c.env.shown(s.Rule)
 	c.onRows(func(b *binder) {
 		e := b.evaluation(program, false)
-		b.ops = append(b.ops, op{judges: true, run: func(f *frame) {
+		b.ops = append(b.ops, op{judges: true, reads: e.typed, message: s.Message, run: func(f *frame) {
 			if holds, known, err := f.machine.Test(program, e.gather()); err != nil {
 				f.reject(e.blamed(), fmt.Errorf("cannot check %s: %w", shown, err))
 			} else if known && !holds {

@@ -108,7 +108,7 @@ func (t *lookupTable) add(b *record.Batch) error {
 }
 
 func (t *lookupTable) bind(b *binder) {
-	var o op
+	o := op{consults: true}
 	var cells []func(*frame) record.Value
 	for i, pair := range t.On {
 		slot := b.need(pair.Column)

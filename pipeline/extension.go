@@ -114,6 +114,9 @@ type Step struct {
 	Remembers bool
 	// Consults says that the step reads more than its input, so that the same input may give other records.
 	Consults bool
+	// Recipe is what a form needs to know of the step, to take a lone record through it: a mapping.Recipe.
+	// A pipeline that has a step without one serves no form.
+	Recipe any
 
 	family *Family // set, with member, until the step is joined with its neighbours
 	member any

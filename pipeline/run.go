@@ -97,7 +97,7 @@ func within(dir, path string) string {
 }
 
 // Hide gives text without the values of the variables in the pipeline's YAML, which may be secret.
-func (r *Run) Hide(text string) string { return hide(text, r.hidden) }
+func (p *Pipeline) Hide(text string) string { return hide(text, p.hidden) }
 
 // Defer has c closed when the run ends. What is committed by then stays so, so its error is only a note.
 func (r *Run) Defer(c io.Closer) {

@@ -123,6 +123,9 @@ func (t ServedTable) Validate() error {
 	if (t.Latitude == "") != (t.Longitude == "") {
 		faults = append(faults, errors.New("latitude and longitude go together"))
 	}
+	for _, column := range t.Staff {
+		faults = append(faults, At(warehouse.CheckStaffColumn(column.Name, column.Type), "staff", column.Name))
+	}
 	return errors.Join(faults...)
 }
 
@@ -159,7 +162,8 @@ func (p *Project) settleForm(table string, form *Form) error {
 	case !slices.Contains(loaders, form.Pipeline):
 		return fmt.Errorf("the pipeline %s does not load %s", form.Pipeline, table)
 	}
-	if pipeline := p.find(form.Pipeline); pipeline.NeedsWhole() || pipeline.From.Gives != Records {
+	opaque := func(s Step) bool { return s.Apply != nil && s.Recipe == nil }
+	if pipeline := p.find(form.Pipeline); slices.ContainsFunc(pipeline.Steps, opaque) || pipeline.From.Gives != Records {
 		return fmt.Errorf("the pipeline %s cannot take one record at a time, as a form gives them", form.Pipeline)
 	}
 	return nil

@@ -52,6 +52,7 @@ func Mapping(functions map[string]mapping.Function, steps ...mapping.Step) (pipe
 	}
 	return pipeline.Step{
 		Apply: apply, Remembers: slices.ContainsFunc(steps, isA[mapping.Distinct]), Consults: slices.ContainsFunc(steps, isA[mapping.Lookup]),
+		Recipe: mapping.Recipe{Steps: steps, Functions: functions},
 	}, nil
 }
 
