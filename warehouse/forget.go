@@ -101,7 +101,7 @@ func (w *Warehouse) changeKey(ctx context.Context, name string, key []string, ch
 	})
 }
 
-// Forget erases a key from a table, its history and its rejects, and gives how many versions it
+// Forget erases a key from a table, its history, its staff cells and its rejects, and gives how many versions it
 // had. Only a salted hash is kept, by which later loads skip the key until Allow is called.
 func (w *Warehouse) Forget(ctx context.Context, name string, key []string) (versions int64, err error) {
 	err = w.changeKey(ctx, name, key, func(e *entry, key []record.Value) (err error) {
@@ -113,6 +113,9 @@ func (w *Warehouse) Forget(ctx context.Context, name string, key []string) (vers
 		}
 		if versions == 0 && e.table.keyless() {
 			return fmt.Errorf("%s has no key, and no row with that %s, which `garner export --history` shows", name, KeyColumn)
+		}
+		if err := e.eraseStaffCells(ctx, key); err != nil {
+			return err
 		}
 		if err := e.eraseRejects(ctx, key); err != nil {
 			return err

@@ -60,6 +60,10 @@ func (c *comparison) checkOverlap(ctx context.Context, fingerprints []string) er
 	if sources, err := c.loadedFrom(ctx, fingerprints); err != nil || len(sources) > 0 {
 		return err
 	}
+	// No file is expected to hold what forms have added.
+	if submitted, err := c.submittedRows(ctx); err != nil || c.unchanged >= c.table.Rows-submitted {
+		return err
+	}
 	if c.skipped > 0 {
 		return errRepeatedInDigest // parsed, its rows may yet prove to be an earlier input's
 	}

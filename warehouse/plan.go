@@ -62,6 +62,9 @@ func (l *load) planKey(p *plan, parts []*part, final bool) error {
 		}
 	}
 	switch {
+	case l.exists && len(asked) > 0 && p.keyless() && l.run.catalog.staffOf(l.table) != nil:
+		return fmt.Errorf("the table %s has staff cells, which know its rows by their whole content, so it cannot take the key %s; "+
+			"leave out --key, or load into another table with --table", l.table.Name, strings.Join(l.Key, ","))
 	case l.exists && len(asked) > 0 && p.keyless() && l.table.Forgotten == 0:
 		p.Key = asked
 	case l.exists && len(asked) > 0 && !slices.Equal(slices.Sorted(slices.Values(asked)), slices.Sorted(slices.Values(p.Key))):

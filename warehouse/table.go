@@ -218,6 +218,8 @@ type Column struct {
 	Type         record.Kind
 	// Fixed is set if the user named the type.
 	Fixed bool
+	// Was is the type that a text column had before a value widened it, or Null.
+	Was record.Kind
 }
 
 // Lists gives the names and headers of the JSON columns, which a document reader should keep whole.
@@ -249,7 +251,7 @@ func (t *table) public() *Table {
 	}
 	for _, c := range t.Columns {
 		if !c.own() {
-			out.Columns = append(out.Columns, Column{Name: c.Name, Header: c.Header, Type: c.Type, Fixed: c.Fixed})
+			out.Columns = append(out.Columns, Column{Name: c.Name, Header: c.Header, Type: c.Type, Fixed: c.Fixed, Was: c.Was})
 		}
 	}
 	return out
