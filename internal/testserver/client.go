@@ -20,7 +20,7 @@ func Dump(t testing.TB, address string) []byte {
 	if strings.HasPrefix(address, "postgres") {
 		return machineLines.ReplaceAll(postgresClient(t, address, nil, "pg_dump", "--no-owner"), nil)
 	}
-	dump := mysqlClient(t, address, nil, "mysqldump", "--single-transaction", "--hex-blob", "--no-tablespaces", "--skip-comments")
+	dump := mysqlClient(t, address, nil, "mysqldump", "--lock-tables", "--hex-blob", "--no-tablespaces", "--skip-comments")
 	return machineLines.ReplaceAll(dump, []byte("$2"))
 }
 
