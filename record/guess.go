@@ -29,6 +29,7 @@ type Guess struct {
 	prior      Prior
 	candidates []Reading // narrowest first, and never changed
 	numbers    uint32    // a bit for each of them that is a number
+	times      uint32    // and for each that is a date or time
 	state      evidence
 
 	// For explaining a column that stayed text.
@@ -63,6 +64,8 @@ func NewGuess(prior Prior) Guess {
 		for _, style := range prior.styles(kind) {
 			if isNumber(kind) {
 				g.numbers |= 1 << len(g.candidates)
+			} else if isTime(kind) {
+				g.times |= 1 << len(g.candidates)
 			}
 			g.candidates = append(g.candidates, Reading{
 				Type: kind, Style: style, Known: prior.Type != Null, Asked: prior.Fixed,
@@ -146,7 +149,7 @@ func (g *Guess) Observe(v Value, line int64, scratch *Batch) bool {
 		if !alone && g.stray.text == "" {
 			g.stray, g.strayWhy = example{Shorten(v.String()), line}, g.explainStray(v, scratch)
 		}
-		g.state.amounts = g.state.amounts || (v.Kind == Untyped && commaAmount.Match(trimmed))
+		g.state.amounts = g.state.amounts || (v.Kind == Untyped && bytes.IndexByte(trimmed, ',') >= 0 && commaAmount.Match(trimmed))
 	}
 	g.state.fits, g.state.value = fits, true
 	if fits != 0 && (v.Kind == Untyped || g.prior.Fixed && v.Kind == Text) {
@@ -165,6 +168,9 @@ func (g *Guess) isOrdinary(v Value) bool {
 
 // fitting gives those of the candidates in among that v fits.
 func (g *Guess) fitting(v Value, among uint32, scratch *Batch) uint32 {
+	if !slices.ContainsFunc(v.Data, isDigit) && len(bytes.TrimSpace(v.Data)) > 0 {
+		among &^= g.numbers | g.times
+	}
 	kept := len(scratch.Buffer)
 	for rest := among; rest != 0; rest &= rest - 1 {
 		i := bits.TrailingZeros32(rest)

@@ -95,6 +95,8 @@ func (c *comparison) pending(ctx context.Context, fingerprints []string) ([]ref,
 	}
 	if c.plan.keyless() {
 		refs = slices.SortedFunc(slices.Values(refs), inputOrder) // the only order that such rows have
+	} else if c.gathered() {
+		refs = c.inPartOrder(refs)
 	}
 	return refs, err
 }

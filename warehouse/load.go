@@ -86,16 +86,14 @@ func (r *Run) load(ctx context.Context, rules *rules, sources []record.Source) (
 	if err := l.chooseParts(ctx, sources); err != nil {
 		return nil, err
 	}
+	groups := slices.Collect(slices.Chunk(l.parts, 1))
 	if len(l.parts) > 1 {
-		if err := l.survey(ctx); err != nil {
+		var err error
+		if groups, err = l.survey(ctx); err != nil {
 			return nil, err
 		}
 	}
-	together := 1
-	if l.Snapshot {
-		together = max(len(l.parts), 1)
-	}
-	for parts := range slices.Chunk(l.parts, together) {
+	for _, parts := range groups {
 		if err := l.apply(ctx, parts); err != nil {
 			return nil, err
 		}
@@ -153,21 +151,6 @@ func (l *load) close(ctx context.Context) error {
 	return l.table.diff(ctx, l.tx, afterSeq(l.afterSeq), now, l.OnChange)
 }
 
-// survey reads several inputs once for their types alone, so that each is read as all of them require.
-func (l *load) survey(ctx context.Context) error {
-	for _, p := range l.parts {
-		err := record.Reread(func() error {
-			l.plan = nil
-			return (&scan{load: l, parts: []*part{p}, surveying: true}).read(ctx)
-		})
-		if err != nil {
-			return err
-		}
-	}
-	l.plan = nil
-	return nil
-}
-
 // errAgain ends a try from which something was learned that the next must know from the start.
 var (
 	errAgain            = errors.New("the input must be read again")
@@ -185,6 +168,9 @@ func (l *load) apply(ctx context.Context, parts []*part) error {
 	for range maxTries {
 		s := &scan{load: l, parts: parts, avoid: path}
 		err := s.try(ctx)
+		if errors.Is(err, errApart) {
+			return l.applyEach(ctx, parts)
+		}
 		path.direct = path.direct || errors.Is(err, errRepeatedInBulk)
 		path.digest = path.digest || errors.Is(err, errRepeatedInDigest)
 		if !errors.Is(err, errAgain) && !errors.Is(err, record.ErrReread) {
@@ -192,6 +178,15 @@ func (l *load) apply(ctx context.Context, parts []*part) error {
 		}
 	}
 	return fmt.Errorf("%s gives other records each time it is read", parts[0].source.Name)
+}
+
+func (l *load) applyEach(ctx context.Context, parts []*part) error {
+	for one := range slices.Chunk(parts, 1) {
+		if err := l.apply(ctx, one); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // shortcuts lists the quick paths that have turned out not to work for an input.

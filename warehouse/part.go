@@ -37,6 +37,8 @@ type field struct {
 	filled bool
 	// witnesses are the few values that say all that the values seen say about its type.
 	witnesses []witness
+	// observed says that guess has seen just these witnesses.
+	observed bool
 
 	// The plan sets the rest. column is -1 if the field is not stored.
 	column  int
@@ -47,6 +49,8 @@ type field struct {
 type witness struct {
 	value record.Value
 	line  int64
+	// told says that it told the last guess something new.
+	told bool
 }
 
 // fieldIDs tells fields apart that have one name: repeated headers, and a.b from b inside a.
@@ -82,7 +86,7 @@ func (p *part) sample(b *record.Batch, r *rules) {
 		for row := range b.Len() {
 			if v := b.Row(row)[i]; !r.isNull(v) {
 				f.filled = f.filled || fills(v)
-				f.witnesses = append(f.witnesses, witness{v, b.Lines[row]})
+				f.witnesses = append(f.witnesses, witness{value: v, line: b.Lines[row]})
 			}
 		}
 		if p.unique == "" && b.Len() > 1 && len(f.witnesses) == b.Len() && allDiffer(f.witnesses) {
@@ -103,28 +107,30 @@ func allDiffer(witnesses []witness) bool {
 	return true
 }
 
-// observe gives the guess that follows from the prior and the witnesses.
-func (f *field) observe(prior record.Prior, scratch *record.Batch) record.Guess {
-	guess := record.NewGuess(prior)
-	for _, w := range f.witnesses {
-		guess.Observe(w.value, w.line, scratch)
+// observe makes the guess that follows from the prior and the witnesses.
+func (f *field) observe(prior record.Prior, scratch *record.Batch) {
+	if f.observed && f.guess.Prior() == prior {
+		return
 	}
-	return guess
+	f.guess, f.observed = record.NewGuess(prior), true
+	for i, w := range f.witnesses {
+		f.witnesses[i].told = f.guess.Observe(w.value, w.line, scratch)
+	}
 }
 
 // keptWitnesses is how many of a sample's values are kept although they tell nothing new, to explain a verdict by.
-const keptWitnesses = 20
+// Among more than manyParts, that is done only for a field that has something to explain on its own.
+const keptWitnesses, manyParts = 20, 100
 
-// condense drops the sample's witnesses that add nothing, and copies the others out of its batch.
-func (f *field) condense(scratch *record.Batch) {
-	guess := record.NewGuess(f.guess.Prior())
+// condense drops the sample's witnesses that told nothing, and copies the others out of its batch.
+func (f *field) condense(parts int) {
 	var kept []witness
 	for i, w := range f.witnesses {
-		if guess.Observe(w.value, w.line, scratch) || i < keptWitnesses {
-			kept = append(kept, witness{w.value.Clone(), w.line})
+		if w.told || (i < keptWitnesses && (parts <= manyParts || f.verdict.Why != "")) {
+			kept = append(kept, witness{value: w.value.Clone(), line: w.line})
 		}
 	}
-	f.witnesses = kept
+	f.witnesses, f.observed = kept, len(kept) == len(f.witnesses)
 }
 
 // baseName is the column name for a field, before any number is added to make it unique.

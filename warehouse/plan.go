@@ -221,7 +221,7 @@ func (l *load) judge(p *plan, parts []*part, take func(*column, *field)) {
 				prior.Type, prior.Style, prior.Fixed = c.Type, c.Style, c.Fixed
 				prior.Key, prior.Time = slices.Contains(p.Key, f.column), f.column == p.timeAt
 			}
-			f.guess = f.observe(prior, &scratch)
+			f.observe(prior, &scratch)
 			around.Add(&f.guess)
 		}
 		for _, f := range part.fields {

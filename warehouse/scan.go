@@ -1,6 +1,7 @@
 package warehouse
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,6 +17,9 @@ import (
 // maxWorkers is about as many as one reader can keep busy.
 const maxWorkers = 8
 
+// smallBytes is the size below which an input is read sooner than workers are started.
+const smallBytes = 32 << 10
+
 // scan is one try at inputs that count as one: it reads them under the plan, and then stores them.
 type scan struct {
 	*load
@@ -23,6 +27,9 @@ type scan struct {
 	avoid shortcuts
 	// surveying is set where rows are only checked against the plan.
 	surveying bool
+	// gathering is set for as long as a surveyed part may join others, and keyHashes then holds its keys.
+	gathering bool
+	keyHashes []uint64
 
 	// Rows go straight into a new table if bulk is set, and into the spool otherwise.
 	bulk  Bulk
@@ -55,6 +62,11 @@ func (s *scan) try(ctx context.Context) error {
 	}
 	if err == nil {
 		s.index.sort()
+	}
+	if s.gathered() {
+		err = s.checkGathered(err)
+	}
+	if err == nil {
 		err = s.settleRepeats()
 	}
 	if s.bulk != nil && (errors.Is(err, errAgain) || errors.Is(err, record.ErrReread)) {
@@ -132,14 +144,18 @@ func (s *scan) readPart(ctx context.Context, p *part, f *feed, first bool) (lear
 			return false, err
 		}
 	}
-	workers := make([]*worker, min(runtime.GOMAXPROCS(0), maxWorkers))
-	for i := range workers {
-		workers[i] = s.newWorker(p, f)
+	workers := []*worker{s.newWorker(p, f)}
+	if size := p.source.Size; size > 0 && size < smallBytes {
+		err = workers[0].run(groupCtx)
+	} else {
+		for range min(runtime.GOMAXPROCS(0), maxWorkers) - 1 {
+			workers = append(workers, s.newWorker(p, f))
+		}
+		for _, w := range workers {
+			group.Go(func() error { return w.run(groupCtx) })
+		}
 	}
-	for _, w := range workers {
-		group.Go(func() error { return w.run(groupCtx) })
-	}
-	if err = group.Wait(); errors.Is(err, record.ErrReread) {
+	if err = cmp.Or(group.Wait(), err); errors.Is(err, record.ErrReread) {
 		p.schema, p.fields, s.plan = nil, nil, nil
 	}
 	if err != nil {
@@ -167,9 +183,8 @@ func (s *scan) prepare(ctx context.Context, p *part, f *feed) error {
 	if err := s.settle(ctx, parts, !s.surveying); err != nil || !fresh {
 		return err
 	}
-	var scratch record.Batch
 	for _, f := range p.fields {
-		f.condense(&scratch)
+		f.condense(len(s.load.parts))
 	}
 	return nil
 }
@@ -188,7 +203,7 @@ func (s *scan) choosePath(ctx context.Context, f *feed, meanwhile *errgroup.Grou
 		return err
 	}
 	// A record is seldom under 16 bytes, so a smaller input has few rows beside the table's.
-	large := s.Snapshot || s.parts[0].source.Size >= 16*s.table.Rows
+	large := s.Snapshot || s.size() >= 16*s.table.Rows
 	if !large || s.rewrites() {
 		return nil
 	}
@@ -203,12 +218,22 @@ func (s *scan) choosePath(ctx context.Context, f *feed, meanwhile *errgroup.Grou
 	return nil
 }
 
+func (s *scan) size() (bytes int64) {
+	for _, p := range s.parts {
+		bytes += p.source.Size
+	}
+	return bytes
+}
+
 // takeTurn adds what a worker made of one piece. Turns come in input order.
 func (s *scan) takeTurn(w *worker) error {
 	for _, r := range w.rejects {
 		if err := s.reject(r); err != nil {
 			return err
 		}
+	}
+	if s.gathering = s.gathering && len(w.rejects) == 0 && len(s.keyHashes) < gatherRows/4; s.gathering {
+		s.keyHashes = append(s.keyHashes, w.surveyed...)
 	}
 	s.skipped, s.rawSum = s.skipped+w.skipped, s.rawSum+w.rawSum
 	if b := w.block; b != nil && len(b.notes) > 0 {

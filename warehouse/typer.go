@@ -141,7 +141,7 @@ func (t *typer) typeRow(out, row []record.Value, line int64) (fault *record.Erro
 func (t *typer) misfit(s *slot, v record.Value, line int64, fault *record.Error) *record.Error {
 	learned := s.observe(v, line, &t.scratch)
 	if !s.strict && !s.misfit && !learned {
-		s.witnesses = append(s.witnesses, witness{v.Clone(), line})
+		s.witnesses = append(s.witnesses, witness{value: v.Clone(), line: line})
 	}
 	if !s.strict || (learned && s.guess.Verdict(record.Context{}).Reading != s.reading) {
 		s.misfit = true
@@ -165,7 +165,7 @@ func (s *slot) observe(v record.Value, line int64, scratch *record.Batch) bool {
 	learned := s.guess.Observe(v, line, scratch)
 	if learned || (!s.filled && fills(v)) {
 		s.filled = s.filled || fills(v)
-		s.witnesses = append(s.witnesses, witness{v.Clone(), line})
+		s.witnesses = append(s.witnesses, witness{value: v.Clone(), line: line})
 	}
 	return learned
 }
@@ -192,7 +192,9 @@ func (p *part) learn(workers []*worker) (learned bool) {
 			byID[f.id], p.fields = f, append(p.fields, f)
 		}
 		f.expected, f.filled = false, f.filled || s.filled
-		f.witnesses, learned = append(f.witnesses, s.witnesses...), learned || len(s.witnesses) > 0
+		if len(s.witnesses) > 0 {
+			f.witnesses, f.observed, learned = append(f.witnesses, s.witnesses...), false, true
+		}
 	}
 	for _, f := range p.fields {
 		slices.SortStableFunc(f.witnesses, func(a, b witness) int { return cmp.Compare(a.line, b.line) })

@@ -31,6 +31,7 @@ type worker struct {
 	skipped   int64
 	rawSum    uint64
 	respelled []int
+	surveyed  []uint64 // hashes of keys
 	// repeated says that a record was met twice while skipping.
 	repeated bool
 }
@@ -65,7 +66,7 @@ func (w *worker) run(ctx context.Context) error {
 		if p, err = w.feed.next(p); p == nil {
 			return nil
 		}
-		w.block, w.rejects, w.skipped, w.rawSum = nil, w.rejects[:0], 0, 0
+		w.block, w.rejects, w.surveyed, w.skipped, w.rawSum = nil, w.rejects[:0], w.surveyed[:0], 0, 0
 		if err == nil {
 			err = w.process(p)
 		} else {
@@ -123,7 +124,13 @@ func (w *worker) process(p *piece) error {
 		case fault != nil:
 			fault.Line = b.Lines[i]
 			w.rejects = append(w.rejects, w.newReject(*fault, b.RawRow(i), b.Row(i), b.Origin(i)))
-		case !w.surveying && !w.broken.Load():
+		case w.surveying:
+			w.encoded = w.encoded[:0]
+			for _, at := range w.plan.Key {
+				w.encoded = appendSized(w.encoded, out[at].Data)
+			}
+			w.surveyed = append(w.surveyed, xxh3.Hash(w.encoded))
+		case !w.broken.Load():
 			w.addRow(out, b, i)
 		}
 	}

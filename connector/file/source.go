@@ -66,7 +66,7 @@ func (s *source) version(ctx context.Context) (string, error) {
 	}
 	defer c.Close()
 	hash := xxh3.New()
-	_, err = io.Copy(hash, c.bytes())
+	_, err = io.CopyBuffer(hash, c.bytes(), make([]byte, min(s.size.Load()+1, 64<<10)))
 	if err = c.explain(err); err != nil {
 		return "", err
 	}

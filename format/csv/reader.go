@@ -36,7 +36,7 @@ func (r *reader) Read(b *record.Batch) error { return feed.Read(r, &r.parser, b)
 
 // Cut implements record.Splitter.
 func (r *reader) Cut(c *record.Chunk) error {
-	data := feed.Empty(c)
+	data := c.Data[:0]
 	for size := feed.ChunkSize; ; size = min(2*size, format.MaxRecordBytes+len("\r\n")) {
 		data = r.in.Fill(data, size)
 		end, line, last := r.wholeRecords(r.settled(data))

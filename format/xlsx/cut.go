@@ -30,7 +30,7 @@ func (b *book) cutter(s sheet) (*cutter, error) {
 
 // cut fills c with no more than mostRows rows, and possibly none.
 func (k *cutter) cut(c *record.Chunk, mostRows int) error {
-	data := feed.Empty(c)
+	data := c.Data[:0]
 	if k.finished {
 		// The checksum comes last, and vouches for every row.
 		for len(k.in.Fill(data, feed.ChunkSize)) > 0 {

@@ -18,6 +18,7 @@ const modelSeeds uint64 = 6
 var modelScenarios = []scenario{
 	{"random loads", seeded(checkKeyedModel)},
 	{"random loads with no key", seeded(checkKeylessModel)},
+	{"random inboxes", seeded(checkInboxModel)},
 	{"random records with times", seeded(checkTimedModel)},
 }
 

@@ -168,6 +168,13 @@ var ruleScenarios = []scenario{
 		b.load("-1 =2", options{Inbox: true, Snapshot: true}, first, second)
 		b.refuse("2.csv|line 2", inbox, "id,v\n9,x\n", "id,v\n,x\n")
 	}},
+	{"files of an inbox whose keys meet only once a later one has settled their style", func(b *bench) {
+		inbox := options{Key: []string{"day"}, Inbox: true}
+		b.load("+2 ~1", inbox, "day,v\n01/02/2024,a\n", "day,v\n2024-02-01,b\n", "day,v\n25/12/2024,c\n")
+		b.query("SELECT v, _op FROM t_history ORDER BY _seq", "a|insert", "b|update", "c|insert")
+		b.load("+2", inbox, "day,v\n2025-01-02,d\n", "day,v\n2025-01-01,e\n")
+		b.query("SELECT v FROM t_history WHERE _run = 2 ORDER BY _seq", "d", "e")
+	}},
 	{"a cursor commits with its rows", func(b *bench) {
 		at := func(position string) options {
 			return options{Table: "t", Key: byID.Key, Pipeline: "p", Cursor: func() string { return position }}

@@ -19,14 +19,29 @@ func New(source io.Reader) *Input { return &Input{source: source} }
 
 // Fill extends data to size bytes, or to fewer only if the source has ended or failed.
 func (in *Input) Fill(data []byte, size int) []byte {
-	data = slices.Grow(data, size-len(data))
-	n := copy(data[len(data):size], in.held[in.at:])
-	data, in.at = data[:len(data)+n], in.at+n
-	for len(data) < size && in.err == nil {
-		n, in.err = in.source.Read(data[len(data):size])
+	for len(data) < size && (in.at < len(in.held) || in.err == nil) {
+		if len(data) == cap(data) {
+			data = grow(data, size)
+		}
+		room, n := data[len(data):min(size, cap(data))], 0
+		if in.at < len(in.held) {
+			n = copy(room, in.held[in.at:])
+			in.at += n
+		} else {
+			n, in.err = in.source.Read(room)
+		}
 		data = data[:len(data)+n]
 	}
 	return data
+}
+
+// grow starts small, as an inbox may hold thousands of small files. A chunk gets room behind it for what Read appends.
+func grow(data []byte, size int) []byte {
+	const small = 8 << 10
+	if len(data) < small {
+		return slices.Grow(data, small-len(data))
+	}
+	return slices.Grow(data, size+ChunkSize/2-len(data))
 }
 
 // Unread takes back the end of what Fill last gave. It keeps nothing of tail.

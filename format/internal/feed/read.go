@@ -18,11 +18,3 @@ func Read(s record.Splitter, p record.Parser, b *record.Batch) error {
 
 // ChunkSize keeps a chunk and its batch in a core's cache.
 const ChunkSize = 128 << 10
-
-// Empty gives the chunk's memory for filling again, with room behind it for what Read appends.
-func Empty(c *record.Chunk) []byte {
-	if cap(c.Data) < ChunkSize {
-		return make([]byte, 0, ChunkSize+ChunkSize/2)
-	}
-	return c.Data[:0]
-}
