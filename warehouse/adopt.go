@@ -15,6 +15,7 @@ func (e *entry) claim(ctx context.Context) error {
 		return err
 	}
 	if drifted {
+		t.Revision++
 		e.notef("%s was rebuilt from %s: a trigger was missing or outdated, or the table was written to directly", t.Current, t.History)
 		if err := e.tx.Refresh(ctx, t.layout()); err != nil {
 			return err

@@ -143,6 +143,7 @@ func (e *entry) eraseVersions(ctx context.Context, key []record.Value) (int64, e
 	if err != nil {
 		return 0, err
 	}
+	t.Revision++
 	t.Versions, t.Rows = t.Versions-versions, t.Rows-rows
 	return versions, e.dropDigest(ctx)
 }

@@ -111,6 +111,7 @@ func (l *load) rewrite(ctx context.Context, next *shape) (err error) {
 		return err
 	}
 	t.Versions = log.count
+	t.Revision++
 	return l.dropDigest(ctx)
 }
 

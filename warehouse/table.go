@@ -34,6 +34,8 @@ type table struct {
 	Rows     int64 `json:"rows"`
 	Versions int64 `json:"versions"`
 	Newest   int64 `json:"newest"` // the latest _valid_from, in microseconds
+	// Revision counts the times that stored rows were erased, rewritten or repaired.
+	Revision int64 `json:"revision,omitempty"`
 	// Unordered is set once _valid_from may no longer ascend with _seq, and Foreign once another client has written.
 	Unordered bool `json:"unordered,omitempty"`
 	Foreign   bool `json:"foreign,omitempty"`

@@ -7,7 +7,9 @@ package store
 import (
 	"slices"
 
+	"github.com/garner/garner/pipeline"
 	"github.com/garner/garner/record"
+	"github.com/garner/garner/warehouse"
 )
 
 // Model is the tables that one kind of user can use. It never changes: views share one for as long as the
@@ -15,12 +17,12 @@ import (
 type Model struct {
 	// Tables is in order of name.
 	Tables []*Table
+
+	byName map[string]*Table
 }
 
 // Table gives the table of a name, or nil.
-func (m *Model) Table(name string) *Table {
-	return find(m.Tables, func(t *Table) bool { return t.Name == name })
-}
+func (m *Model) Table(name string) *Table { return m.byName[name] }
 
 // Table is a table of the warehouse, with what garner.yaml adds to it.
 type Table struct {
@@ -40,6 +42,12 @@ type Table struct {
 	Latitude, Longitude *Column
 	// Form is nil unless the user may submit.
 	Form *Form
+
+	// stored is nil until the table is first loaded, and staff until one of its staff cells is first edited.
+	stored, staff *warehouse.Source
+	served        pipeline.ServedTable
+	// owner is nil if the rows have none.
+	owner *Column
 }
 
 // Column gives the one of Columns that has a name, or nil.
@@ -55,7 +63,14 @@ type Column struct {
 	Type record.Kind
 	// Staff marks a column that is filled in on the site, and Editable that this user may.
 	Staff, Editable bool
+
+	table *Table
+	// blank marks a staff column that no edit has created yet.
+	blank bool
 }
+
+// Sortable reports whether the column's values have an order, as Order, Min, Max and the operators from Greater to LessOrEqual need.
+func (c *Column) Sortable() bool { return c.Type != record.JSON }
 
 // The columns that a query of any table may name.
 var (
@@ -76,6 +91,16 @@ type Link struct {
 	To   *Table
 	// Many is false if a row leads to one row at most.
 	Many bool
+
+	// end is the column of To that the link ends at.
+	end     *Column
+	through *pairs
+}
+
+// pairs is a link table. Its order may be nil.
+type pairs struct {
+	table           *Table
+	from, to, order *Column
 }
 
 func find[T any](items []*T, match func(*T) bool) *T {

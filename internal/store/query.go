@@ -21,7 +21,7 @@ type Query struct {
 	// AsOf reads the table as it was, and History every version up to then.
 	AsOf    warehouse.Point
 	History bool
-	// Order ends with the key, or for History with Seq, whether it names that or not. Text sorts by its bytes.
+	// Order ends with the key, or for History and a Keyless table with Seq, whether it names that or not. Text sorts by its bytes.
 	Order []Order
 	// Limit is the most rows to give, or 0 for all.
 	Limit, Offset int64

@@ -2,9 +2,12 @@ package store
 
 import (
 	"context"
+	"errors"
+	"slices"
+	"sync/atomic"
+	"time"
 
 	"github.com/garner/garner/pipeline"
-	"github.com/garner/garner/record"
 	"github.com/garner/garner/warehouse"
 )
 
@@ -14,24 +17,97 @@ type Options struct {
 	// Pipelines holds those of the forms by name, and Registry runs them.
 	Pipelines map[string]*pipeline.Pipeline
 	Registry  *pipeline.Registry
+	// Warn, if set, is told where the settings no longer fit the catalog after Open. What they concern is then not served.
+	Warn func(error)
 }
 
 // Store serves one warehouse. It is safe for concurrent use.
 type Store struct {
 	db      *warehouse.Warehouse
 	options Options
+
+	live   warehouse.Live
+	syntax *warehouse.Syntax
+	// refreshing is held while the catalog is read.
+	refreshing chan struct{}
+	latest     atomic.Pointer[sighting]
+	indexes    *indexes
 }
+
+// sighting is the catalog as it was seen at a time.
+type sighting struct {
+	at       time.Time
+	contents *warehouse.Contents
+	models   *models
+}
+
+// models holds a Model for each role, without and with an organisation.
+type models [Admin + 1][2]*Model
+
+// A view looks at the catalog again after pollEvery. Until waitAfter it does not wait for another that is looking.
+const (
+	pollEvery = 100 * time.Millisecond
+	waitAfter = time.Second
+)
 
 // Open reads the catalog. It fails where the settings name a column that a table lacks. A warehouse that does not exist yet has no tables.
 func Open(ctx context.Context, db *warehouse.Warehouse, options Options) (*Store, error) {
-	return &Store{db: db, options: options}, nil
+	live, err := db.Live()
+	if err != nil {
+		return nil, err
+	}
+	s := &Store{db: db, options: options, live: live, syntax: live.Syntax(), refreshing: make(chan struct{}, 1)}
+	seen := &sighting{at: time.Now()}
+	if seen.contents, err = db.Contents(ctx, nil); err != nil {
+		return nil, err
+	}
+	if seen.models, err = s.buildModels(seen.contents); err != nil {
+		return nil, err
+	}
+	s.latest.Store(seen)
+	s.indexes = newIndexes()
+	return s, nil
 }
 
 // Close frees what the store holds, but not the warehouse.
-func (s *Store) Close() error { return nil }
+func (s *Store) Close() error {
+	s.indexes.close()
+	return nil
+}
 
 // Refresh reads the catalog now. Views otherwise follow it within a moment, so call it before refusing an unknown name.
-func (s *Store) Refresh(ctx context.Context) error { return errUnbuilt }
+func (s *Store) Refresh(ctx context.Context) error { return s.refresh(ctx, time.Now(), false) }
+
+// refresh makes sure that the catalog has been seen since a time. Only a thorough look notices a table that was dropped by SQL.
+func (s *Store) refresh(ctx context.Context, since time.Time, thorough bool) error {
+	select {
+	case s.refreshing <- struct{}{}:
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	defer func() { <-s.refreshing }()
+	last := s.latest.Load()
+	if last.at.After(since) && !thorough {
+		return nil
+	}
+	known, at := last.contents, time.Now()
+	if thorough {
+		known = nil
+	}
+	contents, err := s.db.Contents(ctx, known)
+	if err != nil {
+		return err
+	}
+	seen := &sighting{at, contents, last.models}
+	if !slices.EqualFunc(contents.Tables, last.contents.Tables, func(a, b *warehouse.Source) bool { return a.Shape == b.Shape }) {
+		if seen.models, err = s.buildModels(contents); err != nil && s.options.Warn != nil {
+			s.options.Warn(err)
+		}
+		s.indexes.keepOnly(contents)
+	}
+	s.latest.Store(seen)
+	return nil
+}
 
 // View is what one user can do, for the time of a request. Rows are always read as they are now.
 // A value given to a visit function is valid only during the call, which must not use the view.
@@ -43,31 +119,34 @@ type View struct {
 
 // View gives the view of the user of ctx. It is cheap.
 func (s *Store) View(ctx context.Context) (*View, error) {
-	return &View{User: UserOf(ctx), Model: &Model{}, store: s}, nil
+	if age := time.Since(s.latest.Load().at); age > waitAfter || age > pollEvery && len(s.refreshing) == 0 {
+		if err := s.refresh(ctx, time.Now().Add(-pollEvery), false); err != nil {
+			return nil, err
+		}
+	}
+	return s.viewOf(UserOf(ctx)), nil
 }
 
-// Rows visits the rows of a query.
-func (v *View) Rows(ctx context.Context, q Query, visit func(row []record.Value) error) error {
-	return errUnbuilt
+func (s *Store) viewOf(user User) *View {
+	return &View{User: user, Model: s.latest.Load().models[user.Role][min(len(user.Organisation), 1)], store: s}
 }
 
-// Linked visits, by one query, the rows that a link leads to from each of some values of its From column. q is of
-// link.To, and its order, limit and offset hold for each value. from holds no null and nothing twice; at is a position in it.
-func (v *View) Linked(ctx context.Context, link *Link, from []record.Value, q Query, visit func(at int, row []record.Value) error) error {
-	return errUnbuilt
+// read runs work on a query that has been checked against the view. If that fails before it has given anything,
+// a load may have changed the tables or a connection may have died, so it tries again by the catalog as it is then.
+func (v *View) read(ctx context.Context, q Query, work func(*reading) error) error {
+	for tries := 2; ; tries-- {
+		r, err := v.newReading(ctx, q)
+		if err != nil {
+			return err
+		}
+		err = work(r)
+		if _, refused := errors.AsType[*Refusal](err); err == nil || refused || r.gave || tries == 0 || ctx.Err() != nil {
+			return err
+		}
+		if v.store.refresh(ctx, time.Now(), true) != nil {
+			return err
+		}
+		v = v.store.viewOf(v.User)
+	}
 }
 
-// Aggregate gives figures over the rows of a query, within its limit and offset.
-func (v *View) Aggregate(ctx context.Context, q Query, figures ...Aggregate) ([]record.Value, error) {
-	return nil, errUnbuilt
-}
-
-// Facets counts all rows of a query, whatever its limit: in total, and by each column that has few values.
-func (v *View) Facets(ctx context.Context, q Query) (total int64, facets []Facet, err error) {
-	return 0, nil, errUnbuilt
-}
-
-// Clusters gathers the rows of a query that lie in an area, whatever its limit, in a grid of square cells of so many degrees.
-func (v *View) Clusters(ctx context.Context, q Query, area Area, cell float64) ([]Cluster, error) {
-	return nil, errUnbuilt
-}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+
+	"github.com/garner/garner/record"
 )
 
 // Role says what a user may do. Each may do all that those before it may.
@@ -61,6 +63,22 @@ const (
 )
 
 func (r *Refusal) Error() string { return r.Message }
+
+// visible gives the condition on the rows, or versions, of a table that the user may see, or nil for all.
+// It is the one place that decides this. Whether they may read the table at all is for the Model to say.
+func (v *View) visible(t *Table) Filter {
+	switch {
+	case t.owner == nil, v.User.Role == Admin && v.User.Organisation == "":
+		return nil
+	case v.User.Role == Visitor, v.User.Organisation == "":
+		return Or{}
+	}
+	organisation, err := t.owner.Parse(v.User.Organisation)
+	if err != nil || organisation.String() != v.User.Organisation {
+		return Or{}
+	}
+	return Compare{t.owner, Equal, []record.Value{organisation}}
+}
 
 func refuse(reason Reason, format string, args ...any) error {
 	return &Refusal{reason, fmt.Sprintf(format, args...)}

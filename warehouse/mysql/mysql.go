@@ -35,12 +35,13 @@ func NewDialect(url string) (warehouse.Dialect, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &dialect{db: db, readers: make(chan struct{}, maxReaders)}, nil
+	return &dialect{db: db, readers: make(chan struct{}, maxReaders), askers: sqlconn.NewPool(db.NewAsker)}, nil
 }
 
 type dialect struct {
 	db      *mysqlconn.DB
 	readers chan struct{}
+	askers  *sqlconn.Pool
 }
 
 func (d *dialect) Read(ctx context.Context) (warehouse.Session, error) {
@@ -170,4 +171,7 @@ func (t *tx) begin(ctx context.Context) (err error) {
 	return t.conn.Run(ctx, "START TRANSACTION")
 }
 
-func (d *dialect) Close() error { return d.db.Close() }
+func (d *dialect) Close() error {
+	d.askers.Close()
+	return d.db.Close()
+}

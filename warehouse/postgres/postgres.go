@@ -30,10 +30,13 @@ func NewDialect(url string) (warehouse.Dialect, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &dialect{db: db}, nil
+	return &dialect{db: db, askers: sqlconn.NewPool(db.NewAsker)}, nil
 }
 
-type dialect struct{ db *postgresconn.DB }
+type dialect struct {
+	db     *postgresconn.DB
+	askers *sqlconn.Pool
+}
 
 // The keys of two advisory locks. The server keeps them apart by database, and frees them with their connection.
 const (
@@ -94,6 +97,7 @@ func (d *dialect) begin(ctx context.Context, script string) (*session, error) {
 }
 
 func (d *dialect) Close() error {
+	d.askers.Close()
 	d.db.Close()
 	return nil
 }

@@ -13,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/garner/garner/internal/sqlconn"
 	"github.com/garner/garner/internal/sqlconn/sqlitelib"
 	"github.com/garner/garner/warehouse"
 )
@@ -41,7 +42,9 @@ func NewDialect(path string, options Options) (warehouse.Dialect, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &dialect{name: path, path: file, options: options}, nil
+	d := &dialect{name: path, path: file, options: options}
+	d.askers = sqlconn.NewPool(d.openAsker)
+	return d, nil
 }
 
 // maxIdle is how many connections are kept for later sessions, which then need not parse the schema.
@@ -51,6 +54,7 @@ type dialect struct {
 	// name is the path as it was given, for messages.
 	name, path string
 	options    Options
+	askers     *sqlconn.Pool
 
 	mutex  sync.Mutex
 	idle   []*connection
@@ -231,6 +235,7 @@ func (t *tx) beginInFile(ctx context.Context) error {
 
 // Close closes the idle connections. The last connection of all takes the write-ahead log with it.
 func (d *dialect) Close() error {
+	d.askers.Close()
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
 	var err error
