@@ -149,4 +149,3 @@ func (v *View) read(ctx context.Context, q Query, work func(*reading) error) err
 		v = v.store.viewOf(v.User)
 	}
 }
-
