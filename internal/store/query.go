@@ -1,6 +1,7 @@
 package store
 
 import (
+	"strings"
 	"time"
 
 	"github.com/garner/garner/record"
@@ -88,6 +89,10 @@ func (c *Column) Parse(text string) (record.Value, error) {
 		return record.TextValue(text), nil
 	}
 	reading := record.Reading{Type: c.Type, Asked: true}
+	// A point marks the fraction. A comma may mean either that or thousands, and is refused.
+	if (c.Type == record.Decimal || c.Type == record.Float) && !strings.Contains(text, ",") {
+		reading.Style = record.Point
+	}
 	if value, ok := reading.Convert(record.TextValue(text), &record.Batch{}); ok {
 		return value, nil
 	}
