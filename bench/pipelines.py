@@ -2,9 +2,7 @@
 """Time a pipeline of ten rules, two checks and a fingerprint beside a plain load, and a copy of 200,000 rows
 between SQLite tables in batches of 1,000. DATA is a folder written by gen_orders.py."""
 
-import argparse
 import csv
-import json
 import sqlite3
 import statistics
 import sys
@@ -13,8 +11,7 @@ from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
-from shapes import Bench, Command, report
-from versus_sqlite import timed
+from timing import Bench, arguments, report, run_parts, timed
 
 COPIED = 200_000
 STEPS = [
@@ -38,19 +35,13 @@ STEPS = [
 ]
 
 
-def run(b: Bench, pipeline: dict[str, object]) -> Command:
-    config = b.scratch / "garner.yaml"
-    config.write_text(json.dumps({"pipelines": {"orders": pipeline}}), encoding="utf-8")
-    return b.garner("run", "-c", config)
-
-
 def rules(b: Bench) -> None:
     plain, mapped = [], []
     for _ in range(b.args.runs):
         b.fresh([])
         plain.append(timed(b.load(b.first, snapshot=False)))
         b.fresh([])
-        mapped.append(timed(run(b, {"from": {"file": str(b.first)}, "steps": STEPS, "into": {"key": "id"}})))
+        mapped.append(timed(b.run({"from": {"file": str(b.first)}, "steps": STEPS, "into": {"key": "id"}})))
     report("plain load", plain)
     report("ten rules, two checks, a fingerprint", mapped)
     print(f"the steps take {statistics.median(m[0] / p[0] for m, p in zip(mapped, plain)):.2f}x a plain load")
@@ -74,27 +65,12 @@ def copy(b: Bench) -> None:
                     with closing(sqlite3.connect(b.db)) as db:
                         db.executescript(f"PRAGMA journal_mode = {journal}; CREATE TABLE orders ({columns})")
                 ends = {"from": source, "into": b.db}
-                samples.append(timed(run(b, {end: {"sql": {"url": str(path), "table": "orders"}} for end, path in ends.items()})))
+                samples.append(timed(b.run({end: {"sql": {"url": str(path), "table": "orders"}} for end, path in ends.items()})))
                 with closing(sqlite3.connect(b.db)) as db:
                     if db.execute("SELECT count(*) FROM orders").fetchone() != (count,):
                         sys.exit(f"the copy into {name} has another row count than its source")
             report(f"{count:,} rows into {name}", samples)
 
 
-PARTS = {part.__name__: part for part in (rules, copy)}
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("garner", type=lambda path: Path(path).resolve())
-    parser.add_argument("data", type=lambda path: Path(path).resolve())
-    parser.add_argument("--runs", type=int, default=3)
-    parser.add_argument("--only", nargs="+", default=list(PARTS), choices=list(PARTS))
-    args = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        for name in args.only:
-            PARTS[name](Bench(args, Path(scratch)))
-
-
 if __name__ == "__main__":
-    main()
+    run_parts(arguments(__doc__), rules, copy)

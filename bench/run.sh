@@ -20,6 +20,15 @@ sqlite() { python3 bench/versus_sqlite.py "$garner" "$(polars)" "$orders" "${run
 
 shapes() { python3 bench/shapes.py "$garner" "$orders" --python "$(polars)" --qsv "$(peer qsv qsv)" "${runs[@]}"; }
 
+features() {
+  go build -o "$work/load" ./bench/load
+  for rows in 1000 200000; do
+    echo "-- as large as $rows orders"
+    [[ -f $work/shapes/$rows/nested_50.jsonl ]] || python3 bench/gen_shapes.py "$work/shapes/$rows" $rows
+    python3 bench/features.py "$garner" "$work/shapes/$rows" --go "$work/load" --python "$(polars)" "${runs[@]}"
+  done
+}
+
 postgres() { python3 bench/versus_postgres.py "$garner" "$orders" --python "$(polars)" "${runs[@]}"; }
 
 mariadb() { python3 bench/versus_mariadb.py "$garner" "$orders" "${runs[@]}"; }
@@ -55,7 +64,7 @@ profile() {
 
 CGO_ENABLED=0 go build -o "$garner" ./cmd/garner
 [[ -f $orders/orders_v2.csv ]] || python3 bench/gen_orders.py "$orders" 1000000 --formats csv,jsonl
-(($#)) || set -- sqlite shapes postgres mariadb pipelines catalogue messages mapreduce
+(($#)) || set -- sqlite shapes features postgres mariadb pipelines catalogue messages mapreduce
 status=0
 for part; do
   echo "== $part"

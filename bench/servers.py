@@ -15,15 +15,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+import timing
+
 # Servers refuse to run as root.
 AS_SERVER = {"user": 65534, "group": 65534} if os.geteuid() == 0 else {}
 
 
 def arguments(description: str) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("garner", type=lambda path: Path(path).resolve())
-    parser.add_argument("data", type=lambda path: Path(path).resolve(), help="a folder written by gen_orders.py")
-    parser.add_argument("--runs", type=int, default=3)
+    parser = timing.arguments(description)
     parser.add_argument("--keys", nargs="+", default=["id", "ref"], choices=["id", "ref"])
     return parser
 
@@ -68,6 +67,11 @@ def output(command: list, text: str | None = None) -> str:
     return done.stdout.strip()
 
 
+def half(args: argparse.Namespace) -> Path:
+    with tempfile.TemporaryDirectory() as scratch:
+        return timing.halved(timing.Bench(args, Path(scratch)))
+
+
 def load(garner: Path, file: Path, key: str, url: str) -> list:
     return [garner, "load", file, "--table", "orders", "--key", key, "--snapshot", "--db", url]
 
@@ -80,10 +84,8 @@ class Timings:
         self.seconds: dict[str, list[float]] = defaultdict(list)
         self.missed = False
 
-    def take(self, name: str, command: list, text: str | None = None) -> None:
-        start = time.perf_counter()
-        output(command, text)
-        self.seconds[name].append(time.perf_counter() - start)
+    def take(self, name: str, command: list, text: str = "") -> None:
+        self.seconds[name].append(timing.timed(command, text)[0])
 
     def compare(self, ours: str, theirs: str, want: float) -> None:
         """Print how many times faster the median of ours is."""

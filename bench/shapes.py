@@ -2,74 +2,13 @@
 """Time garner on SQLite with other shapes of the orders data, in other formats, and beside the peers that
 versus_sqlite.py leaves out. DATA is a folder written by gen_orders.py; the variants are made there once."""
 
-import argparse
 import csv
-import shutil
-import statistics
-import subprocess
-import tempfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
 
 import gen_orders
-from versus_sqlite import PEER, timed
-
-Command = list[str | Path]
-Rows = Iterable[list[str]]
-
-
-class Bench:
-    def __init__(self, args: argparse.Namespace, scratch: Path) -> None:
-        self.args, self.data, self.scratch = args, args.data, scratch
-        self.db, self.peer_db = scratch / "garner.db", scratch / "peer.db"
-        self.first, self.second = self.data / "orders.csv", self.data / "orders_v2.csv"
-
-    def garner(self, *words: str | Path) -> Command:
-        return [self.args.garner, *words, "--db", self.db]
-
-    def load(self, file: Path, key: str = "id", table: str = "orders", snapshot: bool = True) -> Command:
-        return self.garner("load", file, "--table", table, *(["--key", key] if key else []), *(["--snapshot"] * snapshot))
-
-    def polars(self, file: Path, key: str) -> Command:
-        return [self.args.python, PEER, file, key, self.peer_db]
-
-    def fresh(self, setup: Iterable[Command]) -> None:
-        for path in self.scratch.iterdir():
-            path.unlink()
-        for command in setup:
-            timed(command)
-
-    def time(self, name: str, command: Command, *setup: Command, peer: Command | None = None, file: Path | None = None) -> float:
-        """Print the median time of a command, run each time after the setup on new databases."""
-        ours, theirs = [], []
-        for _ in range(self.args.runs):
-            self.fresh(setup)
-            ours.append(timed(command))
-            theirs.append(timed(peer)[0] if peer else 0)
-        return report(name, ours, statistics.median(theirs), file)
-
-    def variant(self, name: str, make: Callable[[Path], object]) -> Path:
-        path = self.data / name
-        if not path.exists():
-            make(self.scratch / name)
-            shutil.move(self.scratch / name, path)
-        return path
-
-    def rewritten(self, name: str, source: Path, change: Callable[[Iterator[list[str]]], Rows], **dialect: str | int) -> Path:
-        def make(path: Path) -> None:
-            with source.open(encoding="utf-8", newline="") as given, path.open("w", encoding="utf-8", newline="") as out:
-                csv.writer(out, **{"lineterminator": "\n", **dialect}).writerows(change(csv.reader(given)))
-
-        return self.variant(name, make)
-
-
-def report(name: str, samples: list[tuple[float, float]], peer: float = 0, file: Path | None = None) -> float:
-    seconds, megabytes = map(statistics.median, zip(*samples))
-    beside = f"   peer {peer:.2f} s   {peer / seconds:.2f}x" if peer else ""
-    rate = f"   {file.stat().st_size / 1e6 / seconds:4.0f} MB/s" if file else ""
-    print(f"{name:44} {seconds:6.3f} s {megabytes:5.0f} MB{rate}{beside}", flush=True)
-    return seconds
+from timing import Bench, Rows, arguments, halved, report, run_parts, timed
 
 
 def peers(b: Bench) -> None:
@@ -130,11 +69,9 @@ def shapes(b: Bench) -> None:
     reload("every field quoted", b.rewritten("quoted.csv", b.second, iter, quoting=csv.QUOTE_ALL))
     reload("no key", b.second, "")
     reload("text in the last row", b.rewritten("late_v2.csv", b.second, with_word))
-    reload("half of the rows changed", halved(b, "half.csv", "a", 2))
-
-
-def halved(b: Bench, name: str, note: str, every: int) -> Path:
-    return b.rewritten(name, b.first, lambda rows: ([*r[:-1], note] if n and n % every == 0 else r for n, r in enumerate(rows)))
+    for key in "id", "ref":
+        setup = b.load(b.first, key), b.polars(b.first, key)
+        b.time(f"reload by {key}, half of the rows changed", b.load(halved(b), key), *setup, peer=b.polars(halved(b), key))
 
 
 def formats(b: Bench) -> None:
@@ -178,22 +115,7 @@ def scale(b: Bench) -> None:
         print(f"ten times the rows take {times[0] / times[1]:.1f}x, and {times[2] / times[3]:.1f}x to reload")
 
 
-PARTS = {part.__name__: part for part in (peers, xlsx, small, shapes, formats, history, scale)}
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("garner", type=lambda path: Path(path).resolve())
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--python", default="python3", help="a Python with polars, pyarrow and adbc-driver-sqlite")
-    parser.add_argument("--qsv", default="qsv")
-    parser.add_argument("--runs", type=int, default=3)
-    parser.add_argument("--only", nargs="+", default=list(PARTS), choices=list(PARTS))
-    args = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        for name in args.only:
-            PARTS[name](Bench(args, Path(scratch)))
-
-
 if __name__ == "__main__":
-    main()
+    parser = arguments(__doc__)
+    parser.add_argument("--qsv", default="qsv")
+    run_parts(parser, peers, xlsx, small, shapes, formats, history, scale)

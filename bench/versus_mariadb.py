@@ -38,6 +38,7 @@ def main() -> None:
             timings.take(f"first load by {key}", servers.load(args.garner, first, key, url))
             counts = servers.output([*client, "garner"], servers.COUNTS)
             timings.take(f"reload by {key}", servers.load(args.garner, second, key, url))
+            timings.take(f"half changed by {key}", servers.load(args.garner, servers.half(args), key, url))
             servers.output([*client, "peer"], COPY_TABLES + "; DROP DATABASE garner")
             loads = "".join(LOAD_DATA.format(file=first, table=table) for table in ("orders", "orders_history"))
             timings.take(f"LOAD DATA by {key}", [*client, "peer"], f"BEGIN; {loads} COMMIT")
@@ -48,6 +49,7 @@ def main() -> None:
     for key in args.keys:
         timings.compare(f"first load by {key}", f"LOAD DATA by {key}", 1 / 1.2)
         timings.compare(f"reload by {key}", f"first load by {key}", 3)
+        timings.compare(f"half changed by {key}", f"LOAD DATA by {key}", 1)
     sys.exit(timings.missed)
 
 

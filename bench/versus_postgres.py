@@ -21,9 +21,7 @@ COMMIT;
 
 
 def main() -> None:
-    parser = servers.arguments(__doc__)
-    parser.add_argument("--python", default=sys.executable, help="a Python with polars")
-    args = parser.parse_args()
+    args = servers.arguments(__doc__).parse_args()
     programs, port = servers.find("postgres", "usr/lib/postgresql/*/bin").parent, servers.free_port()
     first, second = args.data / "orders.csv", args.data / "orders_v2.csv"
 
@@ -35,7 +33,7 @@ def main() -> None:
 
     timings = servers.Timings()
 
-    def take(name: str, command: list, text: str | None = None) -> None:
+    def take(name: str, command: list, text: str = "") -> None:
         servers.output(psql("postgres", "CHECKPOINT"))
         timings.take(name, command, text)
 
@@ -57,6 +55,8 @@ def main() -> None:
             peer = [args.python, PEER, programs / "psql", url("peer")]
             servers.output([*peer, first, key, "--first"])
             take(f"Polars and psql by {key}", [*peer, second, key])
+            take(f"half changed by {key}", servers.load(args.garner, servers.half(args), key, url("garner")))
+            take(f"Polars and psql, half by {key}", [*peer, servers.half(args), key])
             if servers.output(psql("garner", servers.COUNTS)) != servers.output(psql("peer", servers.COUNTS)):
                 sys.exit(f"by {key}: garner and the peer stored different row counts")
             servers.output(psql("postgres", "DROP DATABASE garner", "DROP DATABASE peer"))
@@ -64,6 +64,7 @@ def main() -> None:
     for key in args.keys:
         timings.compare(f"first load by {key}", f"psql by {key}", 1.3)
         timings.compare(f"reload by {key}", f"Polars and psql by {key}", 2)
+        timings.compare(f"half changed by {key}", f"Polars and psql, half by {key}", 1)
     sys.exit(timings.missed)
 
 
