@@ -9,7 +9,7 @@ import (
 )
 
 // comparison is the one place that decides whether a row has changed. The census and the digest
-// only spare it rows that certainly have not.
+// only spare it rows that certainly have not, and the roll call rows that certainly have.
 type comparison struct {
 	*scan
 	out    *appender
@@ -18,6 +18,8 @@ type comparison struct {
 	// patch is what the digest must learn.
 	patch     []digestEntry
 	unchanged int64
+	// roll is what callRoll gave, if it was worth calling.
+	roll []int64
 	merged    []record.Value
 	scratch   record.Batch
 	forgotten map[string]bool
@@ -92,6 +94,9 @@ func (c *comparison) pending(ctx context.Context, fingerprints []string) ([]ref,
 		refs, err = c.renumberAppended(ctx, fingerprints)
 	} else if c.census != nil && c.census.probes != nil && c.plan.timeAt < 0 && c.plan.deleteAt < 0 {
 		refs, err = c.unknownToCensus()
+		if int64(len(refs)) > c.table.Rows/8 && c.hashesDecide() {
+			c.roll, err = c.callRoll(ctx)
+		}
 	}
 	if c.plan.keyless() {
 		refs = slices.SortedFunc(slices.Values(refs), inputOrder) // the only order that such rows have
@@ -106,9 +111,8 @@ func (c *comparison) unknownToCensus() ([]ref, error) {
 	known, keyless := newHashIndex(c.census.probes).cursor(), c.plan.keyless()
 	// The rows are taken in input order, which is mostly the census's, and that of their notes in memory.
 	open := make([]bool, c.parsed+1)
-	ordinal := func(r ref) int64 { return c.index.blocks[r.block].firstSeq + int64(r.row) }
 	for _, r := range c.index.refs {
-		open[ordinal(r)] = true
+		open[c.index.ordinal(r)] = true
 	}
 	for _, b := range c.index.blocks {
 		for row := range b.notes {
@@ -132,7 +136,7 @@ func (c *comparison) unknownToCensus() ([]ref, error) {
 	}
 	var rest []ref
 	for _, r := range c.index.refs {
-		if open[ordinal(r)] {
+		if open[c.index.ordinal(r)] {
 			rest = append(rest, r)
 		}
 	}
@@ -148,7 +152,7 @@ func (c *comparison) readWindow(refs []ref) ([]incoming, error) {
 		if (i >= size || len(c.reader.room) >= windowBytes) && !c.index.sameKey(r, refs[i-1]) {
 			break
 		}
-		row, err := c.reader.readBack(r)
+		row, err := c.reader.readNext(refs[i:])
 		if err != nil {
 			return nil, err
 		}
@@ -158,6 +162,9 @@ func (c *comparison) readWindow(refs []ref) ([]incoming, error) {
 }
 
 func (c *comparison) decideWindow(ctx context.Context, rows []incoming) error {
+	if c.roll != nil && statesAll(rows) {
+		return c.decideByRoll(rows)
+	}
 	if err := c.respellKeys(ctx, rows); err != nil {
 		return err
 	}
@@ -229,12 +236,17 @@ func (c *comparison) decideRow(rows []incoming, current []version) error {
 	default:
 		values = c.overlay(row, stored.values)
 	}
-	seq, err := c.out.change(op, values, stored.Seq)
+	return c.change(op, row, values, stored.Seq)
+}
+
+// change logs the version that a row makes, and tells the digest.
+func (c *comparison) change(op Op, row incoming, values []record.Value, replaces int64) error {
+	seq, err := c.out.change(op, values, replaces)
 	if op != Insert {
-		c.patch = append(c.patch, digestEntry{stored.Seq, rawGone})
+		c.patch = append(c.patch, digestEntry{replaces, rawGone})
 	}
 	if op != Delete {
-		c.patch = append(c.patch, digestEntry{seq, raw})
+		c.patch = append(c.patch, digestEntry{seq, c.index.note(row.ref).raw})
 	}
 	return err
 }

@@ -79,6 +79,9 @@ func (x *keyIndex) keys(refs []ref) [][]byte {
 
 func (x *keyIndex) note(r ref) *rowNote { return &x.blocks[r.block].notes[r.row] }
 
+// ordinal numbers the parsed rows in input order, from 1.
+func (x *keyIndex) ordinal(r ref) int64 { return x.blocks[r.block].firstSeq + int64(r.row) }
+
 func (x *keyIndex) line(r ref) int64 { return x.blocks[r.block].firstLine + int64(x.note(r).line) }
 
 func (x *keyIndex) sameKey(a, b ref) bool {

@@ -23,10 +23,13 @@ type rowReader struct {
 	*scan
 	room  []byte
 	cells record.Batch
+	// span is what was last read of the spool, from spanAt on.
+	span   []byte
+	spanAt int64
 }
 
 func (r *rowReader) reset() {
-	r.room = r.room[:0]
+	r.room, r.span = r.room[:0], nil
 	r.cells.Reset(nil)
 }
 
@@ -37,27 +40,39 @@ func (b *block) spoolRange(row uint32) (start, end int) {
 	return start, int(b.notes[row].spoolEnd)
 }
 
-func (r *rowReader) readBack(at ref) (incoming, error) {
-	b := r.index.blocks[at.block]
-	start, end := b.spoolRange(at.row)
-	data, err := r.spool.read(b.spoolAt+int64(start), end-start, &r.room)
-	if err != nil {
-		return incoming{}, err
+func (r *rowReader) readBack(at ref) (incoming, error) { return r.readNext([]ref{at}) }
+
+// readNext gives the first of refs, and reads those that lie close behind it in the same call.
+func (r *rowReader) readNext(refs []ref) (_ incoming, err error) {
+	const near = 8
+	b := r.index.blocks[refs[0].block]
+	start, end := b.spoolRange(refs[0].row)
+	at := b.spoolAt + int64(start)
+	if at < r.spanAt || b.spoolAt+int64(end) > r.spanAt+int64(len(r.span)) {
+		last := refs[0]
+		for _, next := range refs[1:] {
+			if next.block != last.block || next.row-last.row > near {
+				break
+			}
+			last = next
+		}
+		_, spanEnd := b.spoolRange(last.row)
+		if r.span, err = r.spool.read(at, spanEnd-start, &r.room); err != nil {
+			return incoming{}, err
+		}
+		r.spanAt = at
 	}
-	return r.decode(at, data, r.keepsAbsent(b.part.schema)), nil
+	return r.decode(refs[0], r.span[at-r.spanAt:][:end-start], r.keepsAbsent(b.part.schema)), nil
 }
 
 // decode reads what worker.spoolRow wrote.
 func (r *rowReader) decode(at ref, data []byte, keep bool) incoming {
 	columns, start := r.plan.Columns, len(r.cells.Values)
-	unstated := record.Value{}
-	if keep {
-		unstated.Kind = record.Absent
-	}
-	for range columns {
-		r.cells.Values = append(r.cells.Values, unstated)
-	}
+	r.cells.Values = append(r.cells.Values, make([]record.Value, len(columns))...)
 	row := incoming{ref: at, key: r.index.key(at), values: slices.Clip(r.cells.Values[start:])}
+	for i := 0; keep && i < len(columns); i++ {
+		row.values[i].Kind = record.Absent
+	}
 	cells, data := cutSized(data)
 	decodeRow(row.values, columns, cells)
 	null, data := cutUvarint(data)

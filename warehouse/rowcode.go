@@ -50,7 +50,7 @@ func appendSized(dst, data []byte) []byte {
 
 func cutSized(data []byte) (head, rest []byte) {
 	size, data := cutUvarint(data)
-	return data[:size], data[size:]
+	return data[:size:size], data[size:]
 }
 
 // rowCoder hashes whole rows, reusing its memory.
@@ -62,8 +62,8 @@ type rowCoder struct {
 // hash gives HashColumn for a row: that of its encoding without garner's own columns.
 func (c *rowCoder) hash(s *shape, row []record.Value) int64 {
 	c.encoded = c.encoded[:0]
-	for i, v := range row {
-		if !v.IsNull() && !s.Columns[i].own() {
+	for i := range row {
+		if v := &row[i]; !v.IsNull() && !s.Columns[i].own() {
 			c.encoded = appendCell(c.encoded, i, v.Data)
 		}
 	}

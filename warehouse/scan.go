@@ -164,6 +164,7 @@ func (s *scan) readPart(ctx context.Context, p *part, f *feed, first bool) (lear
 	if describer, ok := f.Reader.(record.Describer); ok {
 		p.notes = describer.Notes()
 	}
+	s.table.EmptyText = s.table.EmptyText || slices.ContainsFunc(workers, func(w *worker) bool { return w.emptyText })
 	return p.learn(workers), nil
 }
 

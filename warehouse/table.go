@@ -41,6 +41,8 @@ type table struct {
 	Foreign   bool `json:"foreign,omitempty"`
 	// Deletes is set once garner has written a delete. Until then each key with a history has a current row.
 	Deletes bool `json:"deletes,omitempty"`
+	// EmptyText is set once garner has been given empty text for the table.
+	EmptyText bool `json:"empty_text,omitempty"`
 	// Resource is set if messages have fed the table.
 	Resource *Resource `json:"resource,omitempty"`
 	replaced bool      // by Run.Replace

@@ -17,6 +17,8 @@ type typer struct {
 	keyless  bool
 	storable func(v record.Value, inKey bool) error
 	scratch  record.Batch
+	// emptyText says that it has met some.
+	emptyText bool
 
 	// slots has one for each field of schema, and keySlots the positions of the key's among them.
 	schema   *record.Schema
@@ -117,6 +119,9 @@ func (t *typer) typeRow(out, row []record.Value, line int64) (fault *record.Erro
 		if !s.reading.ConvertInto(typed, v, &t.scratch) {
 			fault = t.misfit(s, *v, line, fault)
 		} else if typed.Kind == record.Text || typed.Kind == record.JSON {
+			if len(typed.Data) == 0 {
+				t.emptyText = true
+			}
 			if err := t.storable(*typed, s.inKey); err != nil && fault == nil {
 				name := t.plan.Columns[s.column].Name
 				fault = &record.Error{Column: name, Reason: strings.ReplaceAll(err.Error(), "--type COLUMN=", "--type "+name+"=")}

@@ -218,10 +218,12 @@ func (l *versionLog) add(stamp Stamp, values []record.Value) error {
 		l.encoded = binary.LittleEndian.AppendUint64(l.encoded, uint64(n))
 	}
 	// Kinds are kept, as another client may have stored text in a column of numbers.
-	for _, v := range values {
-		l.encoded = append(l.encoded, byte(v.Kind))
+	l.row = l.row[:0]
+	for i := range values {
+		if v := &values[i]; !v.IsNull() {
+			l.row = appendCell(append(l.row, byte(v.Kind)), i, v.Data)
+		}
 	}
-	l.row = appendRow(l.row[:0], values)
 	l.encoded = appendSized(l.encoded, l.row)
 	l.count++
 	if l.open.rows++; l.open.rows >= windowSize(l.shape) || len(l.encoded) >= windowBytes {
@@ -262,14 +264,12 @@ func (l *versionLog) reader() func() (*Versions, error) {
 			out.Stamps[i] = Stamp{
 				Op: opCodes[data[0]], Seq: number(0), ValidFrom: number(1), Run: number(2), Hash: number(3), Replaces: number(4),
 			}
-			kinds, row := data[1+8*5:][:width], out.Row(i)
 			var cells []byte
-			cells, data = cutSized(data[1+8*5+width:])
-			decodeRow(row, l.shape.Columns, cells)
-			for at, kind := range kinds {
-				if !row[at].IsNull() {
-					row[at].Kind = record.Kind(kind)
-				}
+			cells, data = cutSized(data[1+8*5:])
+			for row := out.Row(i); len(cells) > 0; {
+				at, rest := cutUvarint(cells[1:])
+				row[at].Kind = record.Kind(cells[0])
+				row[at].Data, cells = cutSized(rest)
 			}
 		}
 		return out, nil

@@ -21,86 +21,80 @@ func (t *tx) Append(ctx context.Context, l *warehouse.Layout, versions *warehous
 		if !versions.Newest || t.usersTriggers || t.dialect.options.Plain {
 			t.conn.SetTriggers(true)
 			defer t.conn.SetTriggers(t.usersTriggers)
-			return t.insertVersions(l, versions, groupSize(versions))
+			return t.insertVersions(l, versions)
 		}
-		if err := t.insertVersions(l, versions, 1); err != nil {
-			return err
-		}
-		return t.replaceCurrent(l, versions)
+		return t.appendNewest(l, versions)
 	})
 }
 
-// replaceCurrent does the trigger's work for versions that are known to be the newest.
-func (t *tx) replaceCurrent(l *warehouse.Layout, versions *warehouse.Versions) error {
-	remove, err := t.conn.Prepare("DELETE FROM " + sqlconn.Quote(l.Current) + " WHERE _seq = ?")
-	if err != nil {
-		return err
-	}
-	defer remove.Close()
-	add, err := t.conn.Prepare(insertSQL(l.Current, sqltext.Names(l.Stored()), 1))
-	if err != nil {
-		return err
-	}
-	defer add.Close()
-	binder := versionBinder{versions: versions}
+// appendNewest does the trigger's work too, for versions that are known to be the newest.
+func (t *tx) appendNewest(l *warehouse.Layout, versions *warehouse.Versions) error {
+	var replaced []int64
+	var current []int
 	for i, stamp := range versions.Stamps {
-		if stamp.Replaces == warehouse.Past {
-			continue
+		if stamp.Replaces > 0 {
+			replaced = append(replaced, stamp.Replaces)
 		}
-		if stamp.Replaces != 0 {
-			remove.BindInt(0, stamp.Replaces)
-			if err := remove.Run(); err != nil {
-				return err
-			}
-		}
-		if stamp.Op != warehouse.Delete {
-			binder.bind(add, 0, i)
-			if err := add.Run(); err != nil {
-				return err
-			}
+		if stamp.Replaces != warehouse.Past && stamp.Op != warehouse.Delete {
+			current = append(current, i)
 		}
 	}
-	return nil
-}
-
-func (t *tx) insertVersions(l *warehouse.Layout, versions *warehouse.Versions, group int) error {
+	if err := t.insertVersions(l, versions); err != nil {
+		return err
+	}
+	remove := func(rows int) string { return "DELETE FROM " + sqlconn.Quote(l.Current) + " WHERE _seq IN " + placeholders(rows) }
+	err := t.inGroups(remove, len(replaced), 1, func(stmt *sqlitelib.Stmt, first, i int) { stmt.BindInt(first, replaced[i]) })
+	if err != nil {
+		return err
+	}
 	binder := versionBinder{versions: versions}
-	return t.insert(l.History, sqltext.Names(l.Stored()), len(versions.Stamps), group, binder.bind)
+	return t.insert(l.Current, sqltext.Names(l.Stored()), len(current), func(stmt *sqlitelib.Stmt, first, i int) {
+		binder.bind(stmt, first, current[i])
+	})
 }
 
-// groupSize gives how many rows one statement should add. More are quicker to run but slower to compile.
-// And unless triggers make it do so anyway, SQLite then copies each old page that it touches, for a possible undo.
-func groupSize(versions *warehouse.Versions) int {
+func (t *tx) insertVersions(l *warehouse.Layout, versions *warehouse.Versions) error {
+	binder := versionBinder{versions: versions}
+	return t.insert(l.History, sqltext.Names(l.Stored()), len(versions.Stamps), binder.bind)
+}
+
+// bindRow binds row i to the parameters from first on.
+type bindRow func(stmt *sqlitelib.Stmt, first, i int)
+
+func (t *tx) insert(table string, columns []string, count int, bind bindRow) error {
+	// OR FAIL spares SQLite a copy of each page, for undoing the one statement. But triggers would inherit it.
+	verb := "INSERT OR FAIL"
+	if t.conn.Triggers() {
+		verb = "INSERT"
+	}
+	return t.inGroups(func(rows int) string {
+		values := slices.Repeat([]string{placeholders(len(columns))}, rows)
+		return fmt.Sprintf("%s INTO %s (%s) VALUES %s", verb, sqlconn.Quote(table), sqltext.List(columns), strings.Join(values, ","))
+	}, count, len(columns), bind)
+}
+
+// inGroups runs statements for count rows of width parameters. More rows to a statement are quicker to run but slower to compile.
+func (t *tx) inGroups(sql func(rows int) string, count, width int, bind bindRow) error {
 	const maxValues = 512
-	rows := len(versions.Stamps)
-	return max(1, min(rows/32, maxValues*rows/max(1, len(versions.Values)+5*rows)))
-}
-
-func insertSQL(table string, columns []string, rows int) string {
-	values := slices.Repeat([]string{placeholders(len(columns))}, rows)
-	return fmt.Sprintf("INSERT INTO %s (%s) VALUES %s", sqlconn.Quote(table), sqltext.List(columns), strings.Join(values, ","))
-}
-
-// insert adds count rows, group to a statement. bind binds row i to the parameters from first on.
-func (t *tx) insert(table string, columns []string, count, group int, bind func(stmt *sqlitelib.Stmt, first, i int)) error {
-	// run adds the rows from start to end, a whole number of groups.
+	// run takes the rows from start to end, a whole number of groups.
 	run := func(start, end, group int) error {
 		if start == end {
 			return nil
 		}
-		stmt, err := t.conn.Prepare(insertSQL(table, columns, group))
+		stmt, err := t.conn.Prepare(sql(group))
 		if err != nil {
 			return err
 		}
 		defer stmt.Close()
 		for ; start < end && err == nil; start += group {
 			for i := range group {
-				bind(stmt, i*len(columns), start+i)
+				bind(stmt, i*width, start+i)
 			}
 			err = stmt.Run()
 		}
 		return err
 	}
+	group := max(1, min(count/64, maxValues/width))
 	grouped := count - count%group
 	if err := run(0, grouped, group); err != nil {
 		return err

@@ -41,7 +41,7 @@ func (b *sqlBulk) NewWriter() func(*warehouse.Versions) error {
 	return func(versions *warehouse.Versions) error {
 		b.mutex.Lock()
 		defer b.mutex.Unlock()
-		return b.tx.do(b.ctx, func() error { return b.tx.insertVersions(b.layout, versions, groupSize(versions)) })
+		return b.tx.do(b.ctx, func() error { return b.tx.insertVersions(b.layout, versions) })
 	}
 }
 

@@ -96,7 +96,7 @@ func (s *loggedSink) write(ctx context.Context, first uint32, pages []byte) erro
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	return s.tx.do(ctx, func() error {
-		return s.tx.insert("sqlite_dbpage", []string{"pgno", "data"}, len(pages)/s.pageSize, 1, func(stmt *sqlitelib.Stmt, param, i int) {
+		return s.tx.insert("sqlite_dbpage", []string{"pgno", "data"}, len(pages)/s.pageSize, func(stmt *sqlitelib.Stmt, param, i int) {
 			stmt.BindInt(param, int64(first)+int64(i))
 			stmt.BindBlob(param+1, pages[i*s.pageSize:][:s.pageSize])
 		})

@@ -240,7 +240,7 @@ func (t *tx) fill(l *warehouse.Layout, next func() (*warehouse.Versions, error))
 		if err != nil || versions == nil {
 			return err
 		}
-		if err := t.insertVersions(l, versions, 1); err != nil {
+		if err := t.insertVersions(l, versions); err != nil {
 			return err
 		}
 	}

@@ -66,7 +66,7 @@ func (t *tx) CreatePlain(ctx context.Context, table string, columns []warehouse.
 
 func (t *tx) Insert(ctx context.Context, table string, rows *record.Batch) error {
 	return t.do(ctx, func() error {
-		return t.insert(table, sqltext.FieldNames(rows), rows.Len(), 1, func(stmt *sqlitelib.Stmt, first, i int) {
+		return t.insert(table, sqltext.FieldNames(rows), rows.Len(), func(stmt *sqlitelib.Stmt, first, i int) {
 			stmt.BindRow(first, rows.Row(i))
 		})
 	})

@@ -175,6 +175,15 @@ var ruleScenarios = []scenario{
 		b.load("+2", inbox, "day,v\n2025-01-02,d\n", "day,v\n2025-01-01,e\n")
 		b.query("SELECT v FROM t_history WHERE _run = 2 ORDER BY _seq", "d", "e")
 	}},
+	{"a large reload tells changes from what only hashes differently", func(b *bench) {
+		snapshot := options{Key: byID.Key, Snapshot: true}
+		b.load("+3", snapshot, "id,v,w\n1,a,x\n2,b,x\n3,c,x\n")
+		b.load("+1 ~2 -1", snapshot, "id,v,w\n4,d,x\n3,,x\n1,e,x\n")
+		b.load("~1 =2", byID, "id,v\n1,e\n3,\n4,f\n")
+		b.load("~1", byID, `{"id":3,"v":"","w":"x"}`)
+		b.load("~1 =2", snapshot, "id,v,w\n1,g,x\n3,,x\n4,f,x\n")
+		b.current("1|g|x", `3|""|x`, "4|f|x")
+	}},
 	{"a cursor commits with its rows", func(b *bench) {
 		at := func(position string) options {
 			return options{Table: "t", Key: byID.Key, Pipeline: "p", Cursor: func() string { return position }}

@@ -99,6 +99,9 @@ func (c *Conn) configure(option int32, on bool) {
 // SetTriggers says whether this connection's statements fire triggers.
 func (c *Conn) SetTriggers(on bool) { c.configure(lib.SQLITE_DBCONFIG_ENABLE_TRIGGER, on) }
 
+// Triggers reports whether they do.
+func (c *Conn) Triggers() bool { return at[lib.Tsqlite3](c.db).Fflags&lib.SQLITE_EnableTrigger != 0 }
+
 // SetQuotedStrings says whether "text" that names no column is a string, as old schemas may expect.
 func (c *Conn) SetQuotedStrings(on bool) {
 	c.configure(lib.SQLITE_DBCONFIG_DQS_DML, on)

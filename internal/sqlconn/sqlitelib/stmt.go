@@ -106,8 +106,15 @@ func (s *Stmt) bound(code int32) {
 // BindRow binds canonical values to the parameters from first on.
 func (s *Stmt) BindRow(first int, row []record.Value) {
 	for i := range row {
-		s.Bind(first+i, row[i])
+		if !row[i].IsNull() || !s.holdsNull(first+i) {
+			s.Bind(first+i, row[i])
+		}
 	}
+}
+
+// holdsNull reads a parameter in place, as most cells of a sparse row need no binding.
+func (s *Stmt) holdsNull(i int) bool {
+	return i < len(s.params) && at[lib.TMem](at[lib.TVdbe](s.handle).FaVar+uintptr(i)*sizeOf[lib.TMem]()).Fflags == lib.MEM_Null
 }
 
 // Bind binds a canonical value, as the storage class that its kind has in a table.
