@@ -196,3 +196,23 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestRowsAndGroupedLinksCanBeLookedUp(t *testing.T) {
+	graph := must(parse(`{"1": {"id": 1, "name": "stops", "columns": [{"name": "name", "kind": "text"},
+		{"name": "way", "kind": "group", "groups": [{"name": "km", "kind": "integer"}, {"name": "via", "kind": "link", "toTable": 1}]}],
+		"rows": {"1": {"id": 1, "values": ["Pier", [4, [{"id": 9}, {"id": 2}]]]}, "2": {"id": 2, "values": ["Mill", [0, []]]}}}}`).Reference())
+	pier := graph.Entity("stops", 1)
+	if via := pier.GroupLinks("way", "via"); len(via) != 2 || !via[0].Absent() || via[1] != graph.Entity("stops", 2) {
+		t.Errorf("via leads to %v", via)
+	}
+	if others := append(pier.GroupLinks("way", "km"), pier.GroupLinks("none", "via")...); len(others) > 0 {
+		t.Errorf("what is no link leads to %v", others)
+	}
+	stops := graph.Tables().Named("stops")
+	if row, ok := stops.Row(2); !ok || row.Get("name").Text() != "Mill" || row.Table() != stops {
+		t.Errorf("row 2 is %v, %t", row, ok)
+	}
+	if _, ok := stops.Row(9); ok {
+		t.Error("row 9 is found")
+	}
+}

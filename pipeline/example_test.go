@@ -7,9 +7,12 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/garner/garner/connector/file"
+	"github.com/garner/garner/format/csv"
+	"github.com/garner/garner/format/xlsx"
 	"github.com/garner/garner/pipeline"
-	"github.com/garner/garner/pipeline/builtin"
 	"github.com/garner/garner/warehouse"
+	"github.com/garner/garner/warehouse/sqlite"
 )
 
 // This does what "garner load offers.xlsx --key id" and "garner export offers -o offers.csv" do.
@@ -18,7 +21,10 @@ func Example() {
 	folder, _ := os.MkdirTemp("", "garner")
 	defer os.RemoveAll(folder)
 
-	garner := builtin.Registry()
+	garner := &pipeline.Registry{
+		Formats:  file.Formats{csv.Format, xlsx.Format},
+		Dialects: map[string]pipeline.OpenFunc{"": sqlite.Open},
+	}
 	db, err := garner.Open(filepath.Join(folder, "garner.db"))
 	if err != nil {
 		log.Fatal(err)

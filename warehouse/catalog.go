@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/garner/garner/record"
 )
 
@@ -198,9 +200,4 @@ func listSome(items []string) string {
 }
 
 // plural gives "1 row" or "2 rows".
-func plural[N int | int64](n N, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
+func plural[N int | int64](n N, noun string) string { return english.Plural(int(n), noun, noun+"s") }

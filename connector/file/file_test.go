@@ -70,7 +70,7 @@ func must(t *testing.T, err error) {
 func save(t *testing.T, path, content string) {
 	t.Helper()
 	must(t, os.MkdirAll(filepath.Dir(path), 0o755))
-	must(t, file.Write(t.Context(), path, func(w io.Writer) error {
+	must(t, file.Stores(nil).Write(t.Context(), path, func(w io.Writer) error {
 		_, err := io.WriteString(w, content)
 		return err
 	}))
@@ -245,7 +245,7 @@ func TestWriteIsAtomic(t *testing.T) {
 	save(t, link, "old")
 
 	broken := errors.New("broken")
-	err := file.Write(t.Context(), path, func(w io.Writer) error {
+	err := file.Stores(nil).Write(t.Context(), path, func(w io.Writer) error {
 		fmt.Fprint(w, "half")
 		return broken
 	})

@@ -87,10 +87,13 @@ func splitRoot(url string) (root, key string) {
 	return strings.ToLower(scheme) + "://" + bucket, key
 }
 
-// Write is the function [Write] for a path that may also be the URL of a file in a store.
+// Write makes the file at path hold what fill writes, compressed if its name ends in .gz or .zst.
+// The file is replaced only once it is complete and on disk, so after any failure it is as it was.
+// An existing file keeps its mode, and a link its target. A device or pipe is written directly.
+// The path may be the URL of a file in a store; any other needs no stores.
 func (s Stores) Write(ctx context.Context, path string, fill func(io.Writer) error) error {
 	if !IsURL(path) {
-		return Write(ctx, path, fill)
+		return writeLocal(ctx, path, fill)
 	}
 	if err := s.CheckWrite(path); err != nil {
 		return err

@@ -13,10 +13,8 @@ import (
 	"github.com/garner/garner/internal/atomicfile"
 )
 
-// Write makes the file at path hold what fill writes, compressed if its name ends in .gz or .zst.
-// The file is replaced only once it is complete and on disk, so after any failure it is as it was.
-// An existing file keeps its mode, and a link its target. A device or pipe is written directly.
-func Write(ctx context.Context, path string, fill func(io.Writer) error) error {
+// writeLocal is [Stores.Write] for a path that is no URL.
+func writeLocal(ctx context.Context, path string, fill func(io.Writer) error) error {
 	if c := codecFor(path); c != nil {
 		fill = compressing(c, fill)
 	}

@@ -14,6 +14,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/garner/garner/internal/scratch"
 	"github.com/garner/garner/record"
 )
@@ -205,7 +207,7 @@ func (c *collector) unzip(p *part, member *zip.File) (io.Reader, error) {
 
 func (c *collector) notes() (notes []string) {
 	if c.pictures > 0 {
-		notes = append(notes, plural(c.pictures, "image")+" passed over")
+		notes = append(notes, english.Plural(c.pictures, "image", "")+" passed over")
 	}
 	total := 0
 	for _, n := range c.passedOver {
@@ -215,7 +217,7 @@ func (c *collector) notes() (notes []string) {
 		if len(names) > 5 {
 			names = append(names[:5], "...")
 		}
-		notes = append(notes, plural(total, "attachment")+" passed over, by name or for want of a known format: "+strings.Join(names, ", "))
+		notes = append(notes, english.Plural(total, "attachment", "")+" passed over, by name or for want of a known format: "+strings.Join(names, ", "))
 	}
 	return notes
 }

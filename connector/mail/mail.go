@@ -6,9 +6,10 @@ package mail
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"os"
+
+	"github.com/dustin/go-humanize/english"
 
 	"github.com/garner/garner/record"
 )
@@ -134,10 +135,10 @@ func (in *Input) each(ctx context.Context, visit func(m *message, broken error) 
 
 // notes says what became of the mails of the last reading.
 func (in *Input) notes() []string {
-	notes := []string{plural(in.counted.read, "mail") + " read"}
+	notes := []string{english.Plural(in.counted.read, "mail", "") + " read"}
 	note := func(n int, text string) {
 		if n > 0 {
-			notes = append(notes, plural(n, "mail")+" "+text)
+			notes = append(notes, english.Plural(n, "mail", "")+" "+text)
 		}
 	}
 	note(in.counted.filtered, "left out by the filters")
@@ -150,11 +151,4 @@ func (in *Input) notes() []string {
 		notes = append(notes, "the server has renumbered the folder (UIDVALIDITY changed), so it was read from the start")
 	}
 	return notes
-}
-
-func plural(n int, thing string) string {
-	if n != 1 {
-		thing += "s"
-	}
-	return fmt.Sprint(n, " ", thing)
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/garner/garner/connector/sqldb/internal/statement"
 	"github.com/garner/garner/internal/sqlconn"
 	"github.com/garner/garner/internal/suggest"
 	"github.com/garner/garner/record"
@@ -112,10 +113,10 @@ func (in *Input) plan(ctx context.Context) (err error) {
 
 func (in *Input) planSince(since string, key ...string) {
 	if in.start.Since != nil {
-		in.sql += each([]string{since}, " WHERE @ >= ? OR @ IS NULL")
+		in.sql += sqlconn.Each([]string{since}, " WHERE @ >= ? OR @ IS NULL", "")
 		in.args = []record.Value{*in.start.Since}
 	}
-	in.sql += " ORDER BY " + List(append([]string{since}, key...))
+	in.sql += " ORDER BY " + sqlconn.List(append([]string{since}, key...))
 }
 
 func (in *Input) planKeyset(ctx context.Context, key []string) error {
@@ -133,7 +134,7 @@ func (in *Input) planKeyset(ctx context.Context, key []string) error {
 		if len(in.args) != len(in.key) {
 			return fmt.Errorf("%w: the table %s can no longer be read on from its key; --restart starts over", ErrChanged, in.from.Table)
 		}
-		row, values := "("+List(key)+")", Parameters(1, len(key))
+		row, values := "("+sqlconn.List(key)+")", statement.Parameters(1, len(key))
 		in.sql += " WHERE " + row + " > " + values
 		count, err := firstRow(ctx, in.conn, "SELECT count(*) FROM "+in.db.Dialect().Name(in.from.Table)+" WHERE "+row+" <= "+values, in.args...)
 		if err != nil {
@@ -141,7 +142,7 @@ func (in *Input) planKeyset(ctx context.Context, key []string) error {
 		}
 		in.Missed = max(count[0].Int()-in.start.Rows, 0)
 	}
-	in.sql += " ORDER BY " + List(key)
+	in.sql += " ORDER BY " + sqlconn.List(key)
 	return nil
 }
 

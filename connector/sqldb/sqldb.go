@@ -64,6 +64,18 @@ func (d *Dialect) Name(table string) string {
 	return sqlconn.Quote(table)
 }
 
+// CreateSQL gives the statement for [Conn.Create].
+func (d *Dialect) CreateSQL(table string, columns []Column) string {
+	var parts []string
+	for _, c := range columns {
+		parts = append(parts, strings.TrimSpace(sqlconn.Quote(c.Name)+" "+c.Declared))
+	}
+	if key := primaryKey(columns); len(key) > 0 {
+		parts = append(parts, "PRIMARY KEY ("+sqlconn.List(Names(key))+")")
+	}
+	return "CREATE TABLE IF NOT EXISTS " + d.Name(table) + " (" + strings.Join(parts, ", ") + ")"
+}
+
 // Column is a column of a table.
 type Column struct {
 	Name string

@@ -14,6 +14,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/dustin/go-humanize/english"
 	"golang.org/x/term"
 )
 
@@ -107,9 +108,4 @@ func (a *app) sayJSON(event, message string, notes []string) {
 	}{event, message, notes})
 }
 
-func plural(n int64, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
-}
+func plural(n int64, noun string) string { return english.Plural(int(n), noun, noun+"s") }

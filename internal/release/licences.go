@@ -48,6 +48,8 @@ func (p platform) list(patterns ...string) ([]listed, error) {
 // licenceName matches names such as LICENSE, LICENSE-GO, NOTICE.txt and htmx.LICENSE.
 var licenceName = regexp.MustCompile(`(?i)(^|[._-])(licen[cs]es?|copying|notices?|patents)($|[._-])`)
 
+const embedded = "Files embedded in garner"
+
 // work is a module, Go itself, or what garner embeds.
 type work struct {
 	root     string
@@ -69,7 +71,7 @@ func (p platform) licences() ([]byte, error) {
 		case pkg.Module.Main && len(pkg.EmbedFiles) == 0:
 			continue
 		case pkg.Module.Main:
-			title = "Files embedded in garner"
+			title = embedded
 		}
 		if _, ok := works[title]; !ok {
 			works[title] = work{root, map[string]bool{}}
@@ -112,6 +114,9 @@ func notices(works map[string]work) ([]byte, error) {
 	rule := strings.Repeat("=", 80)
 	for _, title := range slices.Sorted(maps.Keys(works)) {
 		w := works[title]
+		if title == embedded && len(w.licences) == 0 {
+			continue // they are all garner's own
+		}
 		fmt.Fprintf(&text, "\n%s\n%s\n%[1]s\n", rule, title)
 		if len(w.licences) == 0 {
 			log.Printf("warning: %s has no licence file", title)

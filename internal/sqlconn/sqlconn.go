@@ -100,6 +100,18 @@ func describeNetwork(err error) string {
 // Quote gives a name in double quotes.
 func Quote(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
 
+// Each joins one copy of pattern for each name, in which every @ stands for the quoted name.
+func Each(names []string, pattern, separator string) string {
+	parts := make([]string, len(names))
+	for i, name := range names {
+		parts[i] = strings.ReplaceAll(pattern, "@", Quote(name))
+	}
+	return strings.Join(parts, separator)
+}
+
+// List gives names in quotes, with commas between.
+func List(names []string) string { return Each(names, "@", ", ") }
+
 // Bind gives sql with each question mark outside quotes replaced by what parameter appends for it.
 // It fails unless there are count of them.
 func Bind(sql string, count int, parameter func(dst []byte, i int) []byte) (string, error) {

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/garner/garner/connector/sqldb"
+	"github.com/garner/garner/connector/sqldb/internal/statement"
 	"github.com/garner/garner/internal/sqlconn"
 	"github.com/garner/garner/internal/sqlconn/mysqlconn"
 	"github.com/garner/garner/record"
@@ -152,10 +153,10 @@ func (c *conn) vet(ctx context.Context, table string, key []string) error {
 }
 
 func (c *conn) Prepare(ctx context.Context, table string, columns []sqldb.Column, key []string) (func(context.Context, *record.Batch) error, error) {
-	head := "INSERT INTO " + dialect.Name(table) + " (" + sqldb.List(sqldb.Names(columns)) + ") VALUES "
-	tail := sqldb.OnDuplicateKey(columns, key)
-	insert := sqldb.InGroups(len(columns), func(ctx context.Context, rows int) (func(context.Context, []record.Value) error, error) {
-		return c.raw.Prepare(ctx, head+sqldb.Parameters(rows, len(columns))+tail)
+	head := "INSERT INTO " + dialect.Name(table) + " (" + sqlconn.List(sqldb.Names(columns)) + ") VALUES "
+	tail := statement.OnDuplicateKey(sqldb.Names(columns), key)
+	insert := statement.InGroups(len(columns), func(ctx context.Context, rows int) (func(context.Context, []record.Value) error, error) {
+		return c.raw.Prepare(ctx, head+statement.Parameters(rows, len(columns))+tail)
 	})
 	return func(ctx context.Context, b *record.Batch) error { return insert(ctx, b.Values) }, c.vet(ctx, table, key)
 }

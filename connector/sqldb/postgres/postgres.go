@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/garner/garner/connector/sqldb"
+	"github.com/garner/garner/connector/sqldb/internal/statement"
+	"github.com/garner/garner/internal/sqlconn"
 	"github.com/garner/garner/internal/sqlconn/postgresconn"
 	"github.com/garner/garner/record"
 )
@@ -108,10 +110,10 @@ func (c *conn) Create(ctx context.Context, table string, columns []sqldb.Column)
 
 func (c *conn) Prepare(_ context.Context, table string, columns []sqldb.Column, key []string) (func(context.Context, *record.Batch) error, error) {
 	names, width := sqldb.Names(columns), len(columns)
-	head := "INSERT INTO " + dialect.Name(table) + " (" + sqldb.List(names) + ") OVERRIDING SYSTEM VALUE VALUES "
-	tail := sqldb.OnConflict(columns, key)
-	insert := sqldb.InGroups(width, func(ctx context.Context, rows int) (func(context.Context, []record.Value) error, error) {
-		return c.raw.Prepare(ctx, "insert_"+strconv.Itoa(rows), head+sqldb.Parameters(rows, width)+tail, rows*width)
+	head := "INSERT INTO " + dialect.Name(table) + " (" + sqlconn.List(names) + ") OVERRIDING SYSTEM VALUE VALUES "
+	tail := statement.OnConflict(names, key)
+	insert := statement.InGroups(width, func(ctx context.Context, rows int) (func(context.Context, []record.Value) error, error) {
+		return c.raw.Prepare(ctx, "insert_"+strconv.Itoa(rows), head+statement.Parameters(rows, width)+tail, rows*width)
 	})
 	return func(ctx context.Context, b *record.Batch) error {
 		if key != nil {

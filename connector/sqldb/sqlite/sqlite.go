@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/garner/garner/connector/sqldb"
+	"github.com/garner/garner/connector/sqldb/internal/statement"
+	"github.com/garner/garner/internal/sqlconn"
 	"github.com/garner/garner/internal/sqlconn/sqlitelib"
 	"github.com/garner/garner/record"
 )
@@ -154,8 +156,8 @@ func (c *conn) Prepare(ctx context.Context, table string, columns []sqldb.Column
 	var prepared []*sqlitelib.Stmt
 	for _, rows := range groups {
 		err := c.raw.Do(ctx, func() error {
-			stmt, err := c.raw.Prepare("INSERT INTO " + dialect.Name(table) + " (" + sqldb.List(sqldb.Names(columns)) + ") VALUES " +
-				sqldb.Parameters(rows, width) + sqldb.OnConflict(columns, key))
+			stmt, err := c.raw.Prepare("INSERT INTO " + dialect.Name(table) + " (" + sqlconn.List(sqldb.Names(columns)) + ") VALUES " +
+				statement.Parameters(rows, width) + statement.OnConflict(sqldb.Names(columns), key))
 			if err == nil {
 				prepared, c.statements = append(prepared, stmt), append(c.statements, stmt)
 			}

@@ -5,7 +5,6 @@ package sqltext
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/garner/garner/internal/sqlconn"
 	"github.com/garner/garner/record"
@@ -57,17 +56,8 @@ func FieldNames(b *record.Batch) []string {
 	return names
 }
 
-// Each joins one copy of pattern for each name, in which every @ stands for the quoted name.
-func Each(names []string, pattern, separator string) string {
-	parts := make([]string, len(names))
-	for i, name := range names {
-		parts[i] = strings.ReplaceAll(pattern, "@", sqlconn.Quote(name))
-	}
-	return strings.Join(parts, separator)
-}
-
-// List gives names in quotes, with commas between.
-func List(names []string) string { return Each(names, "@", ", ") }
+// Each and List spare the dialects a second import.
+var Each, List = sqlconn.Each, sqlconn.List
 
 // Stored lists the stored columns of a layout, each after a prefix such as "h.".
 func Stored(l *warehouse.Layout, prefix string) string {
