@@ -88,9 +88,8 @@ func (c *Column) Parse(text string) (record.Value, error) {
 	if c.Type == record.Text {
 		return record.TextValue(text), nil
 	}
-	reading := record.Reading{Type: c.Type, Asked: true}
-	// A point marks the fraction. A comma may mean either that or thousands, and is refused.
-	if (c.Type == record.Decimal || c.Type == record.Float) && !strings.Contains(text, ",") {
+	reading := record.Reading{Type: c.Type, Asked: true, Whole: true}
+	if isNumber(c.Type) && !strings.Contains(text, ",") { // 1,234 could be either of two numbers
 		reading.Style = record.Point
 	}
 	if value, ok := reading.Convert(record.TextValue(text), &record.Batch{}); ok {

@@ -21,8 +21,21 @@ func (v *View) Rows(ctx context.Context, q Query, visit func(row []record.Value)
 // rows visits some columns of the query's rows, which need be in order only if sorted is set.
 func (r *reading) rows(columns []*Column, sorted bool, visit func([]record.Value) error) error {
 	sorted = sorted || r.Limit > 0 || r.Offset > 0
-	if r.needsIndex() {
-		return r.foundRows(columns, sorted, visit)
+	var index *versions
+	var err error
+	if r.searches() {
+		index, err = r.view.store.index(r.ctx, r.Table)
+	} else {
+		index, err = r.shortcut()
+	}
+	if err != nil {
+		return err
+	} else if index != nil {
+		found, err := r.selectIn(index, r.Where)
+		if err != nil {
+			return err
+		}
+		return found.visit(columns, sorted, visit)
 	}
 	s := r.statement()
 	in := s.queried(columns)

@@ -1,44 +1,283 @@
 package store
 
 import (
-	"context"
+	"fmt"
+	"slices"
+	"strings"
 
+	"github.com/garner/garner/internal/search"
 	"github.com/garner/garner/record"
-	"github.com/garner/garner/warehouse"
 )
 
-type indexes struct{}
-
-func newIndexes() *indexes                    { return &indexes{} }
-func (*indexes) close()                       {}
-func (*indexes) keepOnly(*warehouse.Contents) {}
-
-type counter struct{}
-
-func (counter) Count() int { return 0 }
-
-type selection struct{ rows counter }
-
-func (*selection) has(int64) bool { return false }
-
-func (r *reading) searches() bool   { return r.Search != "" }
-func (r *reading) needsIndex() bool { return r.searches() }
-
-func (r *reading) selectRows(Filter) (*selection, error) { return nil, errUnbuilt }
-
-func (r *reading) foundRows([]*Column, bool, func([]record.Value) error) error { return errUnbuilt }
-
-// Facets counts all rows of a query, whatever its limit: in total, and by each column that has few values.
-func (v *View) Facets(ctx context.Context, q Query) (total int64, facets []Facet, err error) {
-	q.Limit, q.Offset = 0, 0
-	values, err := v.Aggregate(ctx, q, Aggregate{})
-	if err != nil {
-		return 0, nil, err
-	}
-	return values[0].Int(), nil, nil
+// selection is the versions that a query picks, found by the index as far as that goes, and by SQL for the rest.
+type selection struct {
+	*reading
+	*versions
+	// staff indexes the staff cells that belong to each version, and staffStamp changes when any of them does.
+	staff      *search.Index
+	staffStamp string
+	// all is what the user may see at the query's point in time. unpicked is what is left
+	// of it by all but the picks, which are the filters on a column's dictionary. rows is what is left by all.
+	all, unpicked, rows search.Set
+	picks               map[*Column]search.Set
 }
 
-// Clusters gathers the rows of a query that lie in an area, whatever its limit, in a grid of square cells of so many degrees.
-func (v *View) Clusters(ctx context.Context, q Query, area Area, cell float64) ([]Cluster, error) {
-	return nil, errUnbuilt
+// listedAtOnce is how many versions a statement names.
+const listedAtOnce = 2000
+
+func (r *reading) searches() bool { return strings.TrimSpace(r.Search) != "" }
+
+// selectRows finds the rows that the query's search and a filter, which may be nil, leave.
+func (r *reading) selectRows(where Filter) (*selection, error) {
+	x, err := r.view.store.index(r.ctx, r.Table)
+	if err != nil {
+		return nil, err
+	}
+	return r.selectIn(x, where)
+}
+
+func (r *reading) selectIn(x *versions, where Filter) (f *selection, err error) {
+	f = &selection{reading: r, versions: x, picks: map[*Column]search.Set{}}
+	if err := f.findStaff(); err != nil {
+		return nil, err
+	}
+	if f.all, err = f.visibleThen(); err != nil {
+		return nil, err
+	}
+	f.unpicked = f.matching(f.all)
+	var others And
+	for _, term := range conjuncts(where) {
+		column, rows := f.picked(term)
+		if rows == nil {
+			others = append(others, term)
+		} else if f.picks[column] != nil {
+			f.picks[column] = rows.And(f.picks[column])
+		} else {
+			f.picks[column] = rows
+		}
+	}
+	if len(others) > 0 {
+		if f.unpicked, err = f.meeting(f.unpicked, allVersions, others); err != nil {
+			return nil, err
+		}
+	}
+	f.rows = f.without(nil)
+	return f, nil
+}
+
+// without gives the rows that are left if the picks on a column do not count.
+func (f *selection) without(column *Column) search.Set {
+	rows := f.unpicked
+	for c, picked := range f.picks {
+		if c != column {
+			rows = rows.And(picked)
+		}
+	}
+	return rows
+}
+
+func (f *selection) has(seq int64) bool {
+	row, known := f.rowOf(seq)
+	return known && f.rows.Has(row)
+}
+
+func conjuncts(f Filter) (terms []Filter) {
+	all, is := f.(And)
+	if !is && f != nil {
+		return []Filter{f}
+	}
+	for _, part := range all {
+		terms = append(terms, conjuncts(part)...)
+	}
+	return terms
+}
+
+func (f *selection) visibleThen() (search.Set, error) {
+	rows := f.current
+	if f.History || !f.AsOf.IsZero() {
+		rows = search.FullSet(len(f.seqs))
+	}
+	if !f.AsOf.IsZero() {
+		return f.meeting(rows, pick(f.History, versionsThen, rowsThen), nil)
+	}
+	visible := f.view.visible(f.Table)
+	if visible == nil {
+		return rows, nil
+	}
+	if _, owned := f.picked(visible); owned != nil {
+		return rows.And(owned), nil
+	}
+	return f.meeting(rows, allVersions, nil)
+}
+
+// matching gives those of some rows that have the words sought. Punctuation alone matches none.
+func (f *selection) matching(rows search.Set) search.Set {
+	words := search.Words(f.Search)
+	if len(words) == 0 && f.searches() {
+		return search.NewSet(len(f.seqs))
+	}
+	for _, word := range words {
+		found := search.NewSet(len(f.seqs))
+		f.cells.Mark(word, found)
+		f.staff.Mark(word, found)
+		rows = rows.And(found)
+	}
+	return rows
+}
+
+// pickOf gives the one column of a filter that only asks for some values, and those, with null for IsNull.
+func pickOf(f Filter) (column *Column, values []record.Value) {
+	switch f := f.(type) {
+	case Compare:
+		if f.Operator == IsNull {
+			return f.Column, []record.Value{{}}
+		} else if f.Operator == Equal || f.Operator == In {
+			return f.Column, f.Values
+		}
+	case And:
+		if len(f) == 1 {
+			return pickOf(f[0])
+		}
+	case Or:
+		for i, part := range f {
+			c, more := pickOf(part)
+			if c == nil || i > 0 && c != column {
+				return nil, nil
+			}
+			column, values = c, append(values, more...)
+		}
+	}
+	return column, values
+}
+
+// picked gives the rows that meet a filter if a dictionary can tell, and else nil.
+func (f *selection) picked(filter Filter) (*Column, search.Set) {
+	column, values := pickOf(filter)
+	d := f.dictionary(column)
+	if d == nil {
+		return nil, nil
+	}
+	var wanted search.Codes
+	for _, v := range values {
+		if code, known := d.Code(v); known {
+			wanted[code] = true
+		}
+	}
+	return column, d.Rows(&wanted)
+}
+
+func (f *selection) dictionary(c *Column) *search.Dictionary {
+	switch at, loaded := slices.Index(f.Table.Columns, c), len(f.cells.Dictionaries); {
+	case at < 0:
+		return nil
+	case at < loaded:
+		return f.cells.Dictionaries[at]
+	default:
+		return f.staff.Dictionaries[at-loaded]
+	}
+}
+
+// key names a statement's result in the memo.
+func (s *statement) key(stamp string) string {
+	key := append([]byte(stamp), s.sql...)
+	for _, arg := range s.args {
+		key = fmt.Appendf(key, "|%d:%s", len(arg.Data), arg.Data)
+	}
+	return string(key)
+}
+
+// eachRow runs a statement whose first column is Seq, and visits those of its versions that the index has.
+func (f *selection) eachRow(s *statement, visit func(row int, values []record.Value)) error {
+	return s.run(func(values []record.Value) error {
+		if row, known := f.rowOf(values[0].Int()); known {
+			visit(row, values[1:])
+		}
+		return nil
+	})
+}
+
+// listed adds the condition that a version is one of some rows of the index.
+func (f *selection) listed(s *statement, in scope, rows []int) {
+	s.write(" AND ", in.alias, `."_seq" IN (`)
+	for i, row := range rows {
+		s.comma(i)
+		s.number(f.seqs[row])
+	}
+	s.write(pick(len(rows) == 0, "NULL)", ")"))
+}
+
+// answer is which of the first so many versions meet a filter.
+type answer struct {
+	rows   search.Set
+	covers int
+}
+
+// meeting gives those of some rows that the user may see and that meet a filter, as SQL says. A version
+// never changes, so an answer that depends on nothing else is kept, and only extended to those that are new.
+func (f *selection) meeting(rows search.Set, reach reach, where Filter) (search.Set, error) {
+	s := f.statement()
+	in := s.scope(f.Table, reach, uses(where, isStaff))
+	s.selects(in, []*Column{Seq})
+	s.from(in, where)
+	key := s.key(pick(in.staff, f.staffStamp, "") + pick(reach == rowsThen, fmt.Sprint(f.LastSeq), ""))
+	known := recall[answer](f.versions, key)
+	if known.covers >= len(f.seqs) && s.err == nil {
+		return rows.And(known.rows), nil
+	}
+	keep := !anyTerm(where, func(term Filter) bool { _, follows := term.(Exists); return follows })
+	if known.covers > 0 {
+		s.clause(" AND "+in.alias+`."_seq" > ?`, []record.Value{record.IntValue(f.seqs[known.covers-1])})
+	} else if rows.Count() <= listedAtOnce {
+		keep = false
+		f.listed(s, in, slices.Collect(rows.From(0)))
+	}
+	met := known.rows.Grown(len(f.seqs))
+	if err := f.eachRow(s, func(row int, _ []record.Value) { met.Add(row) }); err != nil {
+		return nil, err
+	}
+	if keep {
+		f.remember(key, answer{met, len(f.seqs)}, 8*len(met))
+	}
+	return rows.And(met), nil
+}
+
+// findStaff indexes the staff cells anew after each change. They are few, as people type them.
+func (f *selection) findStaff() error {
+	t := f.Table
+	columns := t.Columns[len(f.cells.Dictionaries):]
+	if len(columns) == 0 {
+		f.staff = search.New(0)
+		return nil
+	}
+	s := f.statement()
+	in := s.scope(t, allVersions, true)
+	s.selects(in, append([]*Column{Seq}, columns...))
+	if in.staff {
+		extent, err := f.view.store.db.Extent(f.ctx, t.staff)
+		if err != nil {
+			return err
+		}
+		f.staffStamp = fmt.Sprint(extent)
+		// CROSS JOIN makes SQLite start from the staff table.
+		s.write(" FROM ")
+		s.source(t.staff, in.alias+"s", rowsThen)
+		s.write(" CROSS JOIN ", t.stored.History, " ", in.alias)
+		s.restrict(in, nil)
+		s.write(" AND ")
+		s.sameRecord(in)
+		s.write(" ORDER BY 1")
+	}
+	key := s.key(fmt.Sprint(f.staffStamp, f.LastSeq))
+	if f.staff = recall[*search.Index](f.versions, key); f.staff != nil || s.err != nil {
+		return s.err
+	}
+	cells := search.New(len(columns)).Extend()
+	if in.staff {
+		if err := f.eachRow(s, cells.Add); err != nil {
+			return err
+		}
+	}
+	f.staff = cells.Finish(len(f.seqs))
+	f.remember(key, f.staff, f.staff.Size())
+	return nil
 }
