@@ -62,7 +62,7 @@ func (r *Run) Add(ctx context.Context, a Addition) (key []record.Value, err erro
 	if err != nil {
 		return nil, err
 	}
-	if _, err := r.Load(ctx, options, SourceOf(a.By, row)); err != nil {
+	if _, err := r.Load(ctx, options, sourceOf(a.By, row)); err != nil {
 		return nil, err
 	}
 	if t = r.catalog.named(a.Into.Table); t.Rows != rows+1 {
@@ -184,8 +184,8 @@ func (e *entry) submittedRows(ctx context.Context) (int64, error) {
 	return queryInt(ctx, e.tx, sql, record.IntValue(e.table.ID), record.TextValue(FormPipeline))
 }
 
-// SourceOf gives a source that holds one record.
-func SourceOf(name string, one record.Record) record.Source {
+// sourceOf gives a source that holds one record, or just its schema if it has no values.
+func sourceOf(name string, one record.Record) record.Source {
 	return record.Source{Name: name, Open: func(context.Context) (record.Reader, error) { return &oneRow{one}, nil }}
 }
 
@@ -195,7 +195,9 @@ func (r *oneRow) Read(b *record.Batch) error {
 	if b.Reset(r.Schema); r.Schema == nil {
 		return io.EOF
 	}
-	copy(b.AddRow(1), r.Values)
+	if r.Values != nil {
+		copy(b.AddRow(1), r.Values)
+	}
 	r.Schema = nil
 	return nil
 }

@@ -101,6 +101,9 @@ func (r *Run) load(ctx context.Context, rules *rules, sources []record.Source) (
 	if err := l.close(ctx); err != nil {
 		return nil, err
 	}
+	if err := l.retypeStaffKey(ctx); err != nil {
+		return nil, err
+	}
 	return &l.Result, nil
 }
 

@@ -21,6 +21,9 @@ const (
 	StaffOwner = "edited_for"
 )
 
+// StaffPipeline is the pipeline of the runs that [Run.EditStaff] makes.
+const StaffPipeline = "(edit)"
+
 // StaffOrigin gives the Origin of the table that holds another's staff cells.
 func StaffOrigin(table string) string { return "staff of " + table }
 
@@ -47,6 +50,101 @@ func (c *catalog) staffOf(t *table) *table {
 	return c.tables[at]
 }
 
+// StaffEdit sets some staff cells of one row.
+type StaffEdit struct {
+	// Table has the row. Key holds its key in that table's types.
+	Table string
+	Key   []record.Value
+	// Columns describes Values.
+	Columns []ColumnType
+	Values  []record.Value
+	// By is the editor.
+	By string
+	// Owned says that the table's rows have owners, and Owner is this one's, which may be null.
+	Owned bool
+	Owner record.Value
+}
+
+// EditStaff stores an edit, and creates the table for it if need be. The row's other staff cells
+// keep their values, unless they were written for another owner.
+func (r *Run) EditStaff(ctx context.Context, edit StaffEdit) error {
+	t, err := r.catalog.require(ctx, r.tx, edit.Table)
+	if err != nil {
+		return err
+	}
+	options, columns, err := r.staffOptions(t)
+	if err != nil {
+		return err
+	}
+	row := append(slices.Clone(edit.Key), edit.Values...)
+	columns, row = append(append(columns, edit.Columns...), ColumnType{StaffEditor, record.Text}), append(row, readable(edit.By))
+	if edit.Owned {
+		if !edit.Owner.IsNull() {
+			edit.Owner.Kind = record.Text
+		}
+		columns, row = append(columns, ColumnType{StaffOwner, record.Text}), append(row, edit.Owner)
+		where := map[string]record.Value{}
+		for i, name := range options.Key {
+			where[name] = edit.Key[i]
+		}
+		err := r.Find(ctx, options.Table, where, func(staff *Table, stored []record.Value) {
+			var was record.Value
+			if at := slices.IndexFunc(staff.Columns, func(c Column) bool { return c.Name == StaffOwner }); at >= 0 {
+				was = stored[at]
+			}
+			if was.IsNull() != edit.Owner.IsNull() || was.String() != edit.Owner.String() {
+				options.Missing = "null"
+			}
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return r.loadStaff(ctx, options, edit.By, columns, row)
+}
+
+// staffOptions gives the options of a load into t's staff table, and the columns of its key.
+func (r *Run) staffOptions(t *table) (LoadOptions, []ColumnType, error) {
+	options := LoadOptions{Table: t.Name + "_staff", Origin: StaffOrigin(t.Name), Pipeline: StaffPipeline, Missing: "keep"}
+	if other := r.catalog.named(options.Table); other != nil && other != r.catalog.staffOf(t) {
+		return options, nil, fmt.Errorf("the staff cells of %s need the name %s, which a loaded table has; drop that, and load it under another", t.Name, other.Name)
+	}
+	key := t.keyColumns()
+	if t.keyless() {
+		key[0].Name = StaffRowKey
+	}
+	if options.Key = namesOf(key); slices.Contains(options.Key, StaffEditor) || slices.Contains(options.Key, StaffOwner) {
+		return options, nil, fmt.Errorf("%s cannot have staff cells, as its key has a column named %s or %s", t.Name, StaffEditor, StaffOwner)
+	}
+	return options, key, nil
+}
+
+// loadStaff loads one row, or none if that is nil, into columns of just the given types.
+func (r *Run) loadStaff(ctx context.Context, options LoadOptions, by string, columns []ColumnType, row []record.Value) error {
+	options.Types = map[string]record.Kind{}
+	for _, c := range columns {
+		options.Types[c.Name] = storedType(c.Type)
+	}
+	_, err := r.Load(ctx, options, sourceOf(by, record.Record{Schema: schemaOf(columns), Values: row}))
+	return err
+}
+
+// retypeStaffKey gives the key of the table's staff cells the types that the load has given the table's own.
+func (l *load) retypeStaffKey(ctx context.Context) error {
+	t := l.table
+	if l.Created || l.run.catalog.staffOf(t) == nil || slices.Equal(typesOf(l.before.keyColumns()), typesOf(t.keyColumns())) {
+		return nil
+	}
+	options, key, err := l.run.staffOptions(t)
+	if err != nil {
+		return err
+	}
+	if staff, err := l.run.catalog.find(ctx, l.tx, options.Table); staff == nil {
+		return err
+	}
+	return l.run.loadStaff(ctx, options, l.source, key, nil)
+}
+
 // eraseStaffCells erases all that staff have ever noted of a key.
 func (e *entry) eraseStaffCells(ctx context.Context, key []record.Value) error {
 	t := e.run.catalog.staffOf(e.table)
@@ -59,7 +157,7 @@ func (e *entry) eraseStaffCells(ctx context.Context, key []record.Value) error {
 	if len(t.Key) != len(key) {
 		return fmt.Errorf("%s holds staff cells under another key than that of %s; drop it", t.Name, e.table.Name)
 	}
-	// Its key may still have the narrower types that it was made with.
+	// Its key may have other types, if the table has been made anew.
 	narrow := make([]record.Value, len(key))
 	for i, c := range t.keyColumns() {
 		var fits bool

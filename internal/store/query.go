@@ -150,7 +150,10 @@ type Version struct {
 	At time.Time
 	// Op is insert, update or delete.
 	Op string
-	// Run is 0 for another SQL client. By names the editor, or else the run's pipeline or source.
+	// Staff marks an edit of staff cells, whose Op is update.
+	Staff bool
+	// Run is 0 for such an edit, and for another SQL client. By names the editor or submitter, or else the run's pipeline or
+	// source. It is empty where the user may not know.
 	Run     int64
 	By      string
 	Changes []CellChange

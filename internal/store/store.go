@@ -19,6 +19,8 @@ type Options struct {
 	Registry  *pipeline.Registry
 	// Warn, if set, is told where the settings no longer fit the catalog after Open. What they concern is then not served.
 	Warn func(error)
+	// Patience is how long a submission or an edit waits for the write lock. The default is 5 seconds.
+	Patience time.Duration
 }
 
 // Store serves one warehouse. It is safe for concurrent use.
@@ -32,6 +34,9 @@ type Store struct {
 	refreshing chan struct{}
 	latest     atomic.Pointer[sighting]
 	indexes    *indexes
+
+	writer *writer
+	shares shares
 }
 
 // sighting is the catalog as it was seen at a time.
@@ -56,7 +61,7 @@ func Open(ctx context.Context, db *warehouse.Warehouse, options Options) (*Store
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{db: db, options: options, live: live, syntax: live.Syntax(), refreshing: make(chan struct{}, 1)}
+	s := &Store{db: db, options: options, live: live, syntax: live.Syntax(), refreshing: make(chan struct{}, 1), writer: newWriter()}
 	seen := &sighting{at: time.Now()}
 	if seen.contents, err = db.Contents(ctx, nil); err != nil {
 		return nil, err
@@ -115,6 +120,8 @@ type View struct {
 	User User
 	*Model
 	store *Store
+	// pinned marks a view whose model is none of the store's, so that no newer one can stand in for it.
+	pinned bool
 }
 
 // View gives the view of the user of ctx. It is cheap.
@@ -140,7 +147,7 @@ func (v *View) read(ctx context.Context, q Query, work func(*reading) error) err
 			return err
 		}
 		err = work(r)
-		if _, refused := errors.AsType[*Refusal](err); err == nil || refused || r.gave || tries == 0 || ctx.Err() != nil {
+		if _, refused := errors.AsType[*Refusal](err); err == nil || refused || r.gave || tries == 0 || v.pinned || ctx.Err() != nil {
 			return err
 		}
 		if v.store.refresh(ctx, time.Now(), true) != nil {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/garner/garner/internal/store"
 	"github.com/garner/garner/internal/testserver"
@@ -57,7 +58,7 @@ func (w *Warehouse) LoadCSV(options warehouse.LoadOptions, text string) *warehou
 // Options reads a garner.yaml, which may be empty.
 func (w *Warehouse) Options(yaml string) store.Options {
 	w.t.Helper()
-	options := store.Options{Registry: w.registry}
+	options := store.Options{Registry: w.registry, Patience: time.Minute}
 	if yaml != "" {
 		path := filepath.Join(w.Dir, "garner.yaml")
 		w.must(os.WriteFile(path, []byte(yaml), 0o600))
