@@ -22,6 +22,7 @@ type Form struct {
 	Open bool
 
 	recipe  Recipe
+	fixed   string
 	outputs []strand
 }
 
@@ -54,8 +55,9 @@ type Input struct {
 }
 
 // NewForm works out what a recipe that compiles needs of a record, to make a row of a table with the given columns.
-func NewForm(recipe Recipe, targets []Target) (*Form, error) {
-	t := &tracer{Form: &Form{Open: true, recipe: recipe}, targets: targets}
+// fixed, unless it is empty, names a column whose value [Form.Fill] is told, whatever rules and lookups would make of it.
+func NewForm(recipe Recipe, targets []Target, fixed string) (*Form, error) {
+	t := &tracer{Form: &Form{Open: true, recipe: recipe, fixed: fixed}, targets: targets}
 	for _, step := range recipe.Steps {
 		if err := t.follow(step); err != nil {
 			return nil, err
@@ -106,8 +108,8 @@ type Fault struct {
 
 // Fill takes one record through the steps, and gives it with the columns that they leave, or all of its faults.
 // cells has one for each of Inputs; an Absent one is known to be bad, and what depends on it is not tried.
-// fixed holds values for columns, by the table's names, which stand in for whatever rules make of them.
-func (f *Form) Fill(ctx context.Context, env Env, cells []record.Value, fixed map[string]record.Value) (record.Record, []Fault, error) {
+// fixed is the value of the fixed column.
+func (f *Form) Fill(ctx context.Context, env Env, cells []record.Value, fixed record.Value) (record.Record, []Fault, error) {
 	env.Functions = f.recipe.Functions
 	c, err := compile(env, f.forOne(env, fixed))
 	if err != nil {
@@ -139,13 +141,15 @@ func (f *Form) Fill(ctx context.Context, env Env, cells []record.Value, fixed ma
 	return out, faults, nil
 }
 
+func (f *Form) fixes(name string) bool { return f.fixed != "" && record.SnakeCase(name) == f.fixed }
+
 // forOne gives steps that do to a lone record what the recipe's do, all in one segment.
-func (f *Form) forOne(env Env, fixed map[string]record.Value) (steps []Step) {
+func (f *Form) forOne(env Env, fixed record.Value) (steps []Step) {
 	fix := func(rules []Rule) []Rule {
 		rules = slices.Clone(rules)
 		for i, r := range rules {
-			if value, found := fixed[record.SnakeCase(r.As)]; found {
-				rules[i] = Rule{As: r.As, Const: value}
+			if f.fixes(r.As) {
+				rules[i] = Rule{As: r.As, Const: fixed}
 			}
 		}
 		return rules
@@ -159,6 +163,10 @@ func (f *Form) forOne(env Env, fixed map[string]record.Value) (steps []Step) {
 		case Check: // its default message shows values, which may be a lookup's
 			s.Message = cmp.Or(s.Message, "the check "+env.shown(s.Rule)+" fails")
 			step = s
+		case Lookup:
+			if slices.ContainsFunc(s.Take, func(pair Pair) bool { return f.fixes(pair.Name) }) {
+				steps, step = append(steps, s), Set{{As: f.fixed, Const: fixed}}
+			}
 		case Distinct:
 			if s.Count == "" {
 				continue

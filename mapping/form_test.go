@@ -17,7 +17,7 @@ func ExampleForm() {
 		},
 		mapping.Check{Rule: "email != nil", Message: "we need an address"},
 		mapping.Check{Rule: "beds <= 20", Message: "too many beds"},
-	}}, nil)
+	}}, nil, "")
 	if err != nil {
 		panic(err)
 	}
@@ -25,7 +25,7 @@ func ExampleForm() {
 		fmt.Println(in.Header, in.Copies, in.Type, in.Required)
 	}
 	cells := []record.Value{{}, {Kind: record.Date, Data: []byte("2024-03-01")}, record.IntValue(21)}
-	_, faults, err := form.Fill(context.Background(), mapping.Env{}, cells, nil)
+	_, faults, err := form.Fill(context.Background(), mapping.Env{}, cells, record.Value{})
 	if err != nil {
 		panic(err)
 	}

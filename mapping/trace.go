@@ -29,6 +29,8 @@ type tracer struct {
 	targets []Target
 	// earlier holds what the rules of the current step have made so far.
 	earlier []strand
+	// overruled holds what rules would have made of the fixed column.
+	overruled []strand
 }
 
 func namesOf(strands []strand) []string {
@@ -100,11 +102,8 @@ func (t *tracer) read(name string) strand {
 		return strand{}
 	}
 	in := &Input{Header: name}
-	if target := t.target(name); target != nil {
+	if target := t.target(name); target != nil && target.Name == name && findName([]string{t.headerOf(target)}, name) == 0 {
 		in.Header = t.headerOf(target)
-		if findName([]string{in.Header}, name) < 0 {
-			in.Header = name
-		}
 	}
 	return t.add(in)
 }
@@ -157,7 +156,7 @@ func (t *tracer) rules(rules []Rule) []strand {
 		case r.Expr != "":
 			_, names := t.program(r.Expr)
 			made = t.derive("", names)
-			made.summed = arithmetic.MatchString(r.Expr)
+			made.summed = arithmetic.MatchString(r.Expr) && !slices.ContainsFunc(names, func(name string) bool { return !t.read(name).copied })
 			made.defaulted = made.defaulted || !made.summed // as by ??
 		case len(r.First) > 0:
 			made = t.derive("", r.First)
@@ -168,7 +167,12 @@ func (t *tracer) rules(rules []Rule) []strand {
 			made = t.read(cmp.Or(r.From, r.As))
 			made.raw = t.convert(made, r)
 		}
-		made.name, made.defaulted = r.As, made.defaulted || r.Default != nil
+		_, blankIsWord := r.Words[""]
+		blankIsWord = blankIsWord || slices.Contains(r.Truthy, "") || slices.Contains(r.Falsy, "")
+		made.name, made.defaulted = r.As, made.defaulted || r.Default != nil || blankIsWord
+		if t.fixes(r.As) {
+			t.overruled, made = append(t.overruled, made), strand{name: r.As}
+		}
 		t.earlier = append(t.earlier, made)
 	}
 	made := t.earlier
@@ -188,16 +192,18 @@ func (t *tracer) program(source string) (*expression.Program, []string) {
 	return program, names
 }
 
-// condition marks the input without which a condition always stops a record, if it has just one.
+// condition marks the inputs without which a condition always stops a record: its only one, or all of its only sum.
 func (t *tracer) condition(source string, nullPasses bool) {
 	program, names := t.program(source)
 	read := t.derive("", names)
-	if len(read.inputs) != 1 || read.defaulted || !program.Pure {
+	if sum := len(names) == 1 && t.read(names[0]).summed; (len(read.inputs) != 1 && !sum) || read.defaulted || !program.Pure {
 		return
 	}
 	holds, known, err := new(expression.Machine).Test(program, make([]expression.Value, len(names)))
 	if err == nil && !holds && (known || !nullPasses) {
-		read.inputs[0].Required = true
+		for _, in := range read.inputs {
+			in.Required = true
+		}
 	}
 }
 
@@ -300,6 +306,13 @@ func (t *tracer) passTargets() {
 // conclude names the outputs as the table does, and types by their columns the inputs that no rule has.
 func (t *tracer) conclude() {
 	byCopy, bySum := map[*Input]record.Kind{}, map[*Input]record.Kind{}
+	for _, s := range t.overruled {
+		for _, in := range s.inputs {
+			if in.Feeds = []string{t.fixed}; s.copied {
+				in.Copies = []string{t.fixed}
+			}
+		}
+	}
 	for i := range t.outputs {
 		s := &t.outputs[i]
 		target := cmp.Or(t.target(s.name), &Target{Name: record.SnakeCase(s.name)})

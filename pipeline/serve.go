@@ -123,6 +123,9 @@ func (t ServedTable) Validate() error {
 	if (t.Latitude == "") != (t.Longitude == "") {
 		faults = append(faults, errors.New("latitude and longitude go together"))
 	}
+	if len(t.Staff) > 0 {
+		faults = append(faults, At(warehouse.CheckStaffTable(t.Name), "staff"))
+	}
 	for _, column := range t.Staff {
 		faults = append(faults, At(warehouse.CheckStaffColumn(column.Name, column.Type), "staff", column.Name))
 	}

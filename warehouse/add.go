@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -163,18 +164,26 @@ func (r *Run) nextNumber(ctx context.Context, t *table) (record.Value, error) {
 	if t == nil {
 		return record.IntValue(number), nil
 	}
-	if c := t.Columns[t.Key[0]]; c.Type == record.Int {
-		least, err := queryInt(ctx, r.tx, fmt.Sprintf("SELECT min(%s) FROM %s", quote(c.Name), r.tx.Name(t.History)))
+	c, history := t.Columns[t.Key[0]], r.tx.Name(t.History)
+	if c.Type == record.Int {
+		least, err := queryInt(ctx, r.tx, fmt.Sprintf("SELECT min(%s) FROM %s", quote(c.Name), history))
 		if err != nil {
 			return record.Value{}, err
 		}
-		number = min(number, least-1)
+		if least > math.MinInt64/2 { // so that one odd key does not use all numbers up
+			number = min(number, least-1)
+		}
 	}
 	forgotten, err := t.forgottenKeys(ctx, r.tx)
-	for forgotten[t.saltedHash(ints(number))] {
-		number--
+	for ; err == nil; number-- {
+		key := record.Value{Kind: storedType(c.Type), Data: record.IntValue(number).Data}
+		var versions int64
+		versions, err = queryInt(ctx, r.tx, "SELECT count(*) FROM "+history+" WHERE "+equalAll(t.keyNames()), key)
+		if versions == 0 && !forgotten[t.saltedHash([]record.Value{key})] {
+			return key, err
+		}
 	}
-	return record.IntValue(number), err
+	return record.Value{}, err
 }
 
 // submittedRows counts the current rows that Run.Add wrote.

@@ -27,6 +27,17 @@ const StaffPipeline = "(edit)"
 // StaffOrigin gives the Origin of the table that holds another's staff cells.
 func StaffOrigin(table string) string { return "staff of " + table }
 
+// StaffTable names the table that holds another's staff cells.
+func StaffTable(table string) string { return table + "_staff" }
+
+// CheckStaffTable reports, as a *UsageError, why a table cannot have staff cells.
+func CheckStaffTable(table string) error {
+	if most := maxNameBytes - len(StaffTable("")+"_versions"); len(table) > most {
+		return usagef("the name of a table with staff columns has at most %d bytes", most)
+	}
+	return nil
+}
+
 // CheckStaffColumn reports, as a *UsageError, why a staff column cannot have a name or type.
 func CheckStaffColumn(name string, kind record.Kind) error {
 	switch snake := record.SnakeCase(name); {
@@ -105,7 +116,7 @@ func (r *Run) EditStaff(ctx context.Context, edit StaffEdit) error {
 
 // staffOptions gives the options of a load into t's staff table, and the columns of its key.
 func (r *Run) staffOptions(t *table) (LoadOptions, []ColumnType, error) {
-	options := LoadOptions{Table: t.Name + "_staff", Origin: StaffOrigin(t.Name), Pipeline: StaffPipeline, Missing: "keep"}
+	options := LoadOptions{Table: StaffTable(t.Name), Origin: StaffOrigin(t.Name), Pipeline: StaffPipeline, Missing: "keep"}
 	if other := r.catalog.named(options.Table); other != nil && other != r.catalog.staffOf(t) {
 		return options, nil, fmt.Errorf("the staff cells of %s need the name %s, which a loaded table has; drop that, and load it under another", t.Name, other.Name)
 	}

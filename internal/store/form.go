@@ -86,11 +86,11 @@ func (f *Form) settle(p *pipeline.Pipeline, stored *warehouse.Table, served pipe
 		}
 	}
 	f.targets = targetsOf(stored, f.into, served)
-	if f.steps, err = mapping.NewForm(recipe, f.targets); err != nil {
-		return fmt.Errorf("%w, and a form adds one row; name another pipeline, as in form: {pipeline: NAME}", err)
-	}
 	if served.Owner != "" {
 		f.owner = f.target(served.Owner).Name
+	}
+	if f.steps, err = mapping.NewForm(recipe, f.targets, f.owner); err != nil {
+		return fmt.Errorf("%w, and a form adds one row; name another pipeline, as in form: {pipeline: NAME}", err)
 	}
 	if err := f.chooseFields(served.Form.Fields); err != nil {
 		return err

@@ -389,3 +389,48 @@ func TestAWriteDoesNotWaitLongForAnImport(t *testing.T) {
 		same(t, "afterwards", readAs(t, w.Store(yaml), editorEve).submit("items", "id", "2"), "added 2")
 	})
 }
+
+func TestAnOwnerThatIsANumber(t *testing.T) {
+	storetest.OnEach(t, func(t *testing.T, w *storetest.Warehouse) {
+		w.LoadCSV(warehouse.LoadOptions{Table: "cases", Key: []string{"org", "id"}, Types: map[string]record.Kind{"id": record.Int}}, "org,id\n8,1\n")
+		s := w.Store("serve: {tables: {cases: {owner: org, form: {}, staff: {note: text}}}}")
+		seven := store.User{Name: "sam", Role: store.Editor, Organisation: "7"}
+		same(t, "its own key", readAs(t, s, seven).submit("cases", "id", "1"), "added 7,1")
+		succeed(t, readAs(t, s, seven).edit("cases", "7,1", "note", "∅", "a"))
+		succeed(t, readAs(t, s, seven).edit("cases", "7,1", "note", "a", "b"))
+		same(t, "rows", current(t, s, seven, "cases", "org id note"), "7,1,b")
+		_, err := readAs(t, s, store.User{Role: store.Editor, Organisation: "007"}).trySubmit("cases", "id", "2")
+		refusedAs(t, "another spelling", err, store.Forbidden)
+	})
+}
+
+func TestWhatRulesAskOfTheirFields(t *testing.T) {
+	const yaml = `
+pipelines:
+  p:
+    from: {file: p.csv}
+    steps:
+      - map:
+          contact: {first: [Mail, Phone]}
+          beds: {expr: adults + children}
+          tags: {from: Tags, split: [","]}
+          smokes: {from: Raucher, truthy: [x], falsy: [""]}
+          country: {from: Land, default: DE}
+          cents: {from: Preis, clean: [digits], type: int}
+          day: {from: Wann, layout: DD.MM.YYYY}
+          year: {from: Wann, extract: '\d{4}'}
+      - filter: beds > 0
+      - check: smokes != nil && country != nil
+      - check: country != nil
+    into: {key: [contact]}
+serve: {tables: {p: {form: {}}}}
+`
+	w := storetest.SQLite(t)
+	runPipeline(t, w, yaml, "p", "Mail,Phone,adults,children,Tags,Raucher,Land,Preis,Wann\na@x.test,,1,1,a,,,5 c,01.02.2024\n")
+	v := readAs(t, w.Store(yaml), editorEve)
+	same(t, "fields", v.fields("p"), "mail(Mail):text phone(Phone):text adults(adults):int! children(children):int! tags(Tags):text "+
+		"smokes(Raucher):bool country(Land):text cents(Preis):text wann(Wann):text")
+	same(t, "no key", v.submit("p", "adults", "1", "children", "0"), "mail:other:the key is empty|phone:other:the key is empty")
+	same(t, "added", v.submit("p", "phone", "030", "adults", "1", "children", "0", "tags", "a,b", "smokes", "false", "cents", "7 c", "wann", "03.04.2025"), "added 030")
+	same(t, "row", v.rows(where(v.query("p", "tags smokes country cents day year"), v.compare("p", "contact", store.Equal, "030"))), `["a","b"],false,DE,7,2025-04-03,2025`)
+}

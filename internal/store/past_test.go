@@ -25,7 +25,7 @@ func (r reader) timeline(table, key string, limit int) string {
 	succeed(r.t, err)
 	var all []string
 	for _, v := range versions {
-		all = append(all, v.Op+" by "+strings.ReplaceAll(v.By, "standard input", "-")+":"+spellChanges(v.Changes))
+		all = append(all, v.Op+" by "+v.By+":"+spellChanges(v.Changes))
 	}
 	return strings.Join(all, "|")
 }

@@ -117,6 +117,9 @@ func (o *outline) describe(t *Table) {
 		o.withheld[t.Name] = o.withheld[t.Name] || t.owner == nil
 	}
 	o.locate(t)
+	if name := warehouse.StaffTable(t.Name); len(t.served.Staff) > 0 && o.table(name) != nil {
+		o.faultf(t.Name, "its staff columns need the name %s, which a loaded table has; drop that, and load it under another", name)
+	}
 	for _, staff := range t.served.Staff {
 		if t.Column(staff.Name) != nil {
 			o.faultf(t.Name, "the staff column %s has the name of a loaded column; rename one", staff.Name)

@@ -73,8 +73,8 @@ func TestStaffEdits(t *testing.T) {
 			refusedAs(t, "too low a role", readAs(t, s, store.User{Role: role}).edit("items", "2", "note", "∅", "x"), store.Forbidden)
 		}
 		same(t, "runs since", lastRun(t, w).Run, before)
-		same(t, "timeline", readAs(t, s, editorEve).timeline("items", "1", 10), "update by -: name a>A|update by max: done true>∅|"+
-			"update by max: due ∅>2024-03-01|update by eve: note ∅>007 done ∅>true|insert by -: id ∅>1 name ∅>a")
+		same(t, "timeline", readAs(t, s, editorEve).timeline("items", "1", 10), "update by stdin: name a>A|update by max: done true>∅|"+
+			"update by max: due ∅>2024-03-01|update by eve: note ∅>007 done ∅>true|insert by stdin: id ∅>1 name ∅>a")
 	})
 }
 
@@ -137,7 +137,7 @@ func TestStaffCellsOfRowsWithNoKey(t *testing.T) {
 		key := v.rows(store.Query{Table: v.Table("items"), Columns: v.Table("items").Key, Limit: 1})
 		succeed(t, v.edit("items", key, "note", "∅", "x"))
 		same(t, "cells", current(t, s, editorEve, "items", "name note"), "a,x b,∅")
-		same(t, "timeline", readAs(t, s, editorEve).timeline("items", key, 5), "update by eve: note ∅>x|insert by -: name ∅>a")
+		same(t, "timeline", readAs(t, s, editorEve).timeline("items", key, 5), "update by eve: note ∅>x|insert by stdin: name ∅>a")
 		_, err := w.Options("").Registry.Load(t.Context(), w.Warehouse, pipeline.Load{
 			Paths: []string{"-"}, Format: "csv", Stdin: strings.NewReader("name\na\n"), Into: warehouse.LoadOptions{Table: "items", Key: []string{"name"}},
 		})
@@ -155,8 +155,11 @@ func TestStaffCellsOfRowsWithNoKey(t *testing.T) {
 func TestStaffNamesNeverMixWithLoadedOnes(t *testing.T) {
 	w := storetest.SQLite(t)
 	loadKeyed(w, "items", "id", "id\n1\n")
-	loadKeyed(w, "items_staff", "id", "id,note\n1,loaded\n")
 	s := w.Store(staffYAML)
+	loadKeyed(w, "items_staff", "id", "id,note\n1,loaded\n")
+	if _, err := store.Open(t.Context(), w.Warehouse, w.Options(staffYAML)); err == nil || !strings.Contains(err.Error(), "which a loaded table has") {
+		t.Errorf("opening with a table in the way: %v", err)
+	}
 	v := readAs(t, s, editorEve)
 	if err := v.edit("items", "1", "note", "∅", "x"); err == nil || !strings.Contains(err.Error(), "which a loaded table has") {
 		t.Errorf("a table in the way: %v", err)

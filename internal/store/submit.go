@@ -105,6 +105,12 @@ func (f *Form) fill(ctx context.Context, tables mapping.Tables, values map[strin
 		return record.Record{}, err
 	}
 	owner := record.TextValue(cmp.Or(user.Organisation, typed[nil].String(), f.defaultOwner))
+	if kind := f.target(f.owner).Type; f.owner != "" && kind != record.Null && len(faults) == 0 {
+		// The organisation 007 must not give its records to 7.
+		if stored, err := (&Column{Type: kind}).Parse(owner.String()); err != nil || stored.String() != owner.String() {
+			return record.Record{}, refuse(Forbidden, "the organisation %q cannot own a record, as %s is of type %s", owner, f.owner, kind)
+		}
+	}
 	cells := make([]record.Value, len(f.steps.Inputs))
 	for i, in := range f.steps.Inputs {
 		if cells[i] = in.Cell(typed[in]); f.owner != "" && slices.Contains(in.Copies, f.owner) {
@@ -115,7 +121,7 @@ func (f *Form) fill(ctx context.Context, tables mapping.Tables, values map[strin
 	}
 	env := f.env
 	env.Tables = tables
-	filled, found, err := f.steps.Fill(ctx, env, cells, map[string]record.Value{f.owner: owner})
+	filled, found, err := f.steps.Fill(ctx, env, cells, owner)
 	if err != nil {
 		return record.Record{}, err
 	}
