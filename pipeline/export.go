@@ -33,7 +33,13 @@ func (r *Registry) Export(ctx context.Context, db *warehouse.Warehouse, export E
 		if export.Rows.History {
 			progress.Total = table.Versions
 		}
-		rows := Rows(func() (record.Reader, error) { return db.Export(ctx, export.Table, export.Rows) })
+		rows := Rows(func() (record.Reader, error) {
+			reader, err := db.Export(ctx, export.Table, export.Rows)
+			if err != nil {
+				return nil, err
+			}
+			return record.ReadAhead(reader), nil
+		})
 		written, err = r.Write(ctx, export.To, func(yield func(*record.Batch, error) bool) {
 			for b, err := range rows {
 				if !yield(b, err) || err != nil {

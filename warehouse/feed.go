@@ -56,6 +56,15 @@ func (f *feed) fill(p *piece) error {
 	return f.Read(&p.batch)
 }
 
+// stop hands out no more pieces, and reports whether there might have been any.
+func (f *feed) stop() bool {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	open := !f.ended
+	f.ended = true
+	return open
+}
+
 // next gives the next piece, in the memory of spare if it can, or nil at the end. A piece that comes with an error still has a turn.
 func (f *feed) next(spare *piece) (*piece, error) {
 	f.mutex.Lock()

@@ -174,6 +174,9 @@ func (l *load) apply(ctx context.Context, parts []*part) error {
 		if errors.Is(err, errApart) {
 			return l.applyEach(ctx, parts)
 		}
+		if s.restarting {
+			path.restarts++
+		}
 		path.direct = path.direct || errors.Is(err, errRepeatedInBulk)
 		path.digest = path.digest || errors.Is(err, errRepeatedInDigest)
 		if !errors.Is(err, errAgain) && !errors.Is(err, record.ErrReread) {
@@ -196,6 +199,8 @@ func (l *load) applyEach(ctx context.Context, parts []*part) error {
 type shortcuts struct {
 	direct bool // writing a new table while reading, which needs distinct keys
 	digest bool // skipping known records unparsed, which needs them not to repeat
+	// restarts counts the tries that were given up early, in the hope that the rest of the input holds no news.
+	restarts int
 }
 
 func (l *load) progress(stage string) func(done, total int64) {

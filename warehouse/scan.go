@@ -51,6 +51,9 @@ type scan struct {
 	// respelled holds the positions of key columns that had a value typed other than canonically.
 	respelled []int
 	tally     tally
+	// restartAt is the piece after which the reading is given up, or 0, and restarting says that it was.
+	restartAt  int
+	restarting bool
 }
 
 // try reads and stores the inputs, or gives errAgain with nothing stored.
@@ -118,12 +121,12 @@ func (s *scan) read(ctx context.Context) error {
 	if s.surveying {
 		return nil
 	}
-	if learned {
+	if learned || s.restarting {
 		assumed := s.plan.describeReadings(s.parts)
 		if err := s.settle(ctx, s.sampledParts(), true); err != nil {
 			return err
 		}
-		if s.broken.Load() || assumed != s.plan.describeReadings(s.parts) {
+		if s.broken.Load() || s.restarting || assumed != s.plan.describeReadings(s.parts) {
 			return errAgain
 		}
 	}

@@ -17,8 +17,8 @@ type typer struct {
 	keyless  bool
 	storable func(v record.Value, inKey bool) error
 	scratch  record.Batch
-	// emptyText says that it has met some.
-	emptyText bool
+	// emptyText says that it has met some, and strangers a field that the plan does not know.
+	emptyText, strangers bool
 
 	// slots has one for each field of schema, and keySlots the positions of the key's among them.
 	schema   *record.Schema
@@ -73,7 +73,7 @@ func (t *typer) bind(schema *record.Schema, piece int) {
 				field: &field{Field: schema.Fields[i], id: id, position: i + 1, column: -1}, column: -1, watched: true,
 				guess: record.NewGuess(record.Prior{Decimal: t.rules.decimal, DateOrder: t.rules.dateOrder}),
 			}
-			t.byID[id] = s
+			t.byID[id], t.strangers = s, true
 		}
 		if s.met == nil {
 			s.met = []int{piece, i}

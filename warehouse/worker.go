@@ -32,6 +32,8 @@ type worker struct {
 	rawSum    uint64
 	respelled []int
 	surveyed  []uint64 // hashes of keys
+	// misfits says that it has met a value that needs another plan.
+	misfits bool
 	// repeated says that a record was met twice while skipping.
 	repeated bool
 }
@@ -86,6 +88,7 @@ func (w *worker) run(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+		w.weighRestart(p.number)
 		close(p.done)
 		if err := w.writeBulk(); err != nil {
 			return err
@@ -93,9 +96,23 @@ func (w *worker) run(ctx context.Context) error {
 	}
 }
 
+// A plan that fails within earlyPieces is mended from a few more, and not from the whole input, up to maxRestarts times.
+const earlyPieces, maxRestarts = 32, 3
+
+// weighRestart is part of the worker's turn.
+func (w *worker) weighRestart(piece int) {
+	mayRestart := piece < earlyPieces && w.avoid.restarts < maxRestarts && len(w.scan.load.parts) == 1
+	if w.restartAt == 0 && mayRestart && (w.misfits || w.strangers) {
+		w.restartAt = 2*piece + 8
+	}
+	if w.restartAt > 0 && piece == w.restartAt {
+		w.restarting = w.feed.stop()
+	}
+}
+
 func (w *worker) process(p *piece) error {
 	b := &p.batch
-	if w.parser != nil {
+	if sampled := p.number == 0 && w.skip == nil; w.parser != nil && !sampled {
 		if err := w.parser.Parse(&p.chunk, b, w.skip); err != nil {
 			return record.InSource(w.part.source.Name, err)
 		}
@@ -121,6 +138,7 @@ func (w *worker) process(p *piece) error {
 		switch fault := w.typeRow(out, b.Row(i), b.Lines[i]); {
 		case fault == errMisfit:
 			w.broken.Store(true)
+			w.misfits = true
 		case fault != nil:
 			fault.Line = b.Lines[i]
 			w.rejects = append(w.rejects, w.newReject(*fault, b.RawRow(i), b.Row(i), b.Origin(i)))

@@ -95,10 +95,11 @@ func (w *writer) Write(b *record.Batch) error {
 	}
 	for at, column := range w.file.ColumnWriters() {
 		w.values = w.values[:0]
+		null := parquet.NullValue().Level(0, 0, at)
 		for i := at; i < len(b.Values); i += len(w.fields) {
-			v := b.Values[i]
+			v := &b.Values[i]
 			if w.pending += 1 + len(v.Data); v.IsNull() {
-				w.values = append(w.values, parquet.NullValue().Level(0, 0, at))
+				w.values = append(w.values, null)
 				continue
 			}
 			// Another client can put anything into a SQLite column.
@@ -109,7 +110,7 @@ func (w *writer) Write(b *record.Batch) error {
 					Hint: "correct the value, or write another format",
 				}
 			}
-			w.values = append(w.values, store(field.Type, v).Level(0, 1, at))
+			w.values = append(w.values, store(field.Type, *v).Level(0, 1, at))
 		}
 		if _, err := column.WriteRowValues(w.values); err != nil {
 			return err

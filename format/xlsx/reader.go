@@ -137,7 +137,11 @@ func (r *reader) Read(b *record.Batch) error { return feed.Read(r, r.parser, b) 
 
 // Cut implements record.Splitter.
 func (r *reader) Cut(c *record.Chunk) error {
-	err := r.cutter.cut(c, 4*record.BatchCells/(len(r.schema.Load().Fields)+1))
+	mostRows, started := 4*record.BatchCells/(len(r.schema.Load().Fields)+1), r.cutter.started
+	err := r.cutter.cut(c, mostRows)
+	if err == nil && !started && !r.cutter.finished {
+		err = r.cutter.cut(c, mostRows) // that was what comes before the rows, and types are guessed from the first chunk
+	}
 	if errors.Is(err, io.EOF) {
 		return cmp.Or(r.book.strings.wait(), err)
 	}

@@ -42,13 +42,25 @@ func (s *scanner) next(in *shape) (*shape, error) {
 	}
 	// Nearly always the tag is the end, or the child that came next last time.
 	rest := s.Data[s.At:]
-	if at := bytes.IndexByte(rest, '<'); at >= 0 && at+1 < len(rest) {
+	at := 0
+	if len(rest) == 0 || rest[0] != '<' {
+		at = bytes.IndexByte(rest, '<')
+	}
+	if at >= 0 && at+1 < len(rest) {
 		child, tag := (*shape)(nil), in.endTag
 		if rest[at+1] != '/' && in.last.following != nil {
 			child = in.last.following
 			tag = child.startTag
 		}
-		if end := at + len(tag); end <= len(rest) && string(rest[at:end]) == tag {
+		end := at + len(tag)
+		if end < len(rest) && string(rest[at:end-1]) == tag[:len(tag)-1] {
+			if s.empty = child != nil && rest[end-1] == '/' && rest[end] == '>'; s.empty {
+				end++
+			}
+		} else {
+			end = 0
+		}
+		if end > 0 && rest[end-1] == '>' {
 			s.text, s.At, s.passed = rest[:at], s.At+end, s.passed+int64(end)
 			in.last = cmp.Or(child, &in.first)
 			return child, nil

@@ -90,7 +90,7 @@ func (r *runner) source(result *mapreduce.Result, views []*view) record.Source {
 			}
 			out.yield(out.fill(result, w))
 		})
-		return readAhead(out), nil
+		return record.ReadAhead(out), nil
 	}}
 }
 

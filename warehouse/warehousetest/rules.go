@@ -184,6 +184,15 @@ var ruleScenarios = []scenario{
 		b.load("~1 =2", snapshot, "id,v,w\n1,g,x\n3,,x\n4,f,x\n")
 		b.current("1|g|x", `3|""|x`, "4|f|x")
 	}},
+	{"columns and types that show soon after the first rows", func(b *bench) {
+		var text strings.Builder
+		for n, fields := range []string{"", `,"a":1`, `,"a":1.5`, `,"b":true`, `,"a":"x"`} {
+			text.WriteString(numbered(60*n+1, 60*n+60, `{"id":%d`+fields+`,"pad":"`+strings.Repeat("-", 20<<10)+`"}`))
+		}
+		b.load("+300", byID, text.String())
+		b.equal("types", b.types(), "id:int pad:text a:text b:bool")
+		b.query("SELECT count(a), count(b), min(a), max(a) FROM t", "180|60|1|x")
+	}},
 	{"a cursor commits with its rows", func(b *bench) {
 		at := func(position string) options {
 			return options{Table: "t", Key: byID.Key, Pipeline: "p", Cursor: func() string { return position }}

@@ -1,19 +1,15 @@
-package table
+package record
 
-import (
-	"sync"
-
-	"github.com/garner/garner/record"
-)
+import "sync"
 
 // aheadBatches lets the two goroutines go on while one of them is briefly held up.
 const aheadBatches = 4
 
-// readAhead reads r on a goroutine of its own, so that making batches overlaps with using them.
-func readAhead(r record.Reader) record.Reader {
-	a := &ahead{from: r, filled: make(chan *record.Batch, aheadBatches), free: make(chan *record.Batch, aheadBatches), stop: make(chan struct{})}
+// ReadAhead reads r on a goroutine of its own, so that making batches overlaps with using them.
+func ReadAhead(r Reader) Reader {
+	a := &ahead{from: r, filled: make(chan *Batch, aheadBatches), free: make(chan *Batch, aheadBatches), stop: make(chan struct{})}
 	for range aheadBatches {
-		a.free <- &record.Batch{}
+		a.free <- &Batch{}
 	}
 	go a.fill()
 	a.close = sync.OnceValue(func() error {
@@ -26,8 +22,8 @@ func readAhead(r record.Reader) record.Reader {
 }
 
 type ahead struct {
-	from         record.Reader
-	filled, free chan *record.Batch
+	from         Reader
+	filled, free chan *Batch
 	stop         chan struct{}
 	err          error // why filled was closed
 	close        func() error
@@ -48,7 +44,7 @@ func (a *ahead) fill() {
 	}
 }
 
-func (a *ahead) Read(b *record.Batch) error {
+func (a *ahead) Read(b *Batch) error {
 	next, more := <-a.filled
 	if !more {
 		b.Reset(b.Schema)
