@@ -11,6 +11,7 @@ build:
 
 test: lint
 	go vet ./...
+	scripts/check-types.sh
 	scripts/test.sh ./...
 
 lint: $(filter bin/%,$(GOLANGCI_LINT))

@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
-# Installs the servers that the tests start, on Debian or Ubuntu. It does nothing if they are all there.
+# Installs the servers, the browser and the TypeScript that the tests need, on Debian or Ubuntu. It does nothing if they are all there.
 set -euo pipefail
 
-debian_packages=(postgresql mariadb-server rabbitmq-server dovecot-imapd redis-server)
+debian_packages=(postgresql mariadb-server rabbitmq-server dovecot-imapd redis-server chromium)
+command -v npm >/dev/null || debian_packages+=(npm)
 
 # What Debian lacks comes from conda-forge, as PROGRAM=PACKAGE. Each gets a folder of its own under
 # $servers, where internal/testserver looks. That is no home folder, as servers never run as root.
@@ -41,7 +42,15 @@ install_from_conda() {
   micromamba create --yes --quiet --prefix "$servers/$program" --channel conda-forge "$package"
 }
 
+install_typescript() {
+  local folder
+  folder=$(dirname "$0")/typescript
+  [[ $folder/node_modules/.package-lock.json -nt $folder/package-lock.json ]] ||
+    npm ci --prefix "$folder" --include=dev --ignore-scripts --no-audit --no-fund
+}
+
 install_from_debian
+install_typescript
 for entry in "${conda_programs[@]}"; do
   install_from_conda "$entry"
 done
