@@ -12,9 +12,9 @@ import (
 const (
 	// mostRunsAtOnce is how many runs are read at a time, in search of those that a user may see.
 	mostRunsAtOnce = 4096
-	// versionsAtOnce is how many versions of small runs one query counts. The count of a larger run is kept.
-	versionsAtOnce = 10_000
-	mostShares     = 10_000
+	// countedAtOnce is how many versions of small runs one query counts. The count of a larger run is kept.
+	countedAtOnce = 10_000
+	mostShares    = 10_000
 )
 
 // Runs gives the runs before a number, or the latest if that is 0, newest first. limit counts numbers; a run has an entry for each table.
@@ -77,7 +77,7 @@ func (c shareCounter) describe(ctx context.Context, entries []warehouse.RunEntry
 		return run, nil
 	}
 	if _, counted := c.known[runOf{t.Name, entry.Run}]; !counted && entry.LastSeq > entry.AfterSeq {
-		count := pick(entry.LastSeq-entry.AfterSeq > versionsAtOnce, c.countLarge, c.countSmall)
+		count := pick(entry.LastSeq-entry.AfterSeq > countedAtOnce, c.countLarge, c.countSmall)
 		if err := count(ctx, t, entries); err != nil {
 			return nil, err
 		}
@@ -96,7 +96,7 @@ func (c shareCounter) countSmall(ctx context.Context, t *Table, entries []wareho
 	for i, entry := range entries {
 		if entry.Table != t.Name {
 			continue
-		} else if i > 0 && last-entry.AfterSeq > versionsAtOnce {
+		} else if i > 0 && last-entry.AfterSeq > countedAtOnce {
 			break
 		}
 		after, c.known[runOf{t.Name, entry.Run}] = entry.AfterSeq, share{}
