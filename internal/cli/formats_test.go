@@ -15,8 +15,11 @@ import (
 	_ "modernc.org/sqlite"
 
 	"github.com/garner/garner/internal/server/auth"
+	"github.com/garner/garner/internal/store"
 	"github.com/garner/garner/internal/testserver"
+	"github.com/garner/garner/pipeline"
 	"github.com/garner/garner/pipeline/builtin"
+	"github.com/garner/garner/record"
 	"github.com/garner/garner/warehouse"
 )
 
@@ -45,6 +48,7 @@ func TestStoredFormats(t *testing.T) {
 			f.resumes()
 			f.rebuilds()
 			f.logsIn()
+			f.keepsStaffEdits()
 		})
 	}
 }
@@ -125,6 +129,11 @@ func (f *fixture) write() {
 	}
 	f.stdin = fixturePassword
 	f.ok("user", "add", "desk", "--role", "editor", "--organisation", "north")
+	f.onTheSite(func(v *store.View) {
+		f.editNote(v, record.Value{}, record.TextValue("007"))
+		_, err := v.Submit(f.t.Context(), v.Table("offers"), map[string]string{"id": "5", "rent": "500"})
+		must(f.t, err)
+	})
 	f.asOtherClient("INSERT INTO people_history (email, age) VALUES ('di@example.org', 28);")
 	must(f.t, os.WriteFile(f.golden, []byte(f.transcript()), 0o644))
 	if f.sqlite {
@@ -244,4 +253,43 @@ func (f *fixture) logsIn() {
 		err := keeper.Login(httptest.NewRecorder(), httptest.NewRequest(http.MethodPost, "/login", nil), "desk", password)
 		equal(f.t, err == nil, want)
 	}
+}
+
+// onTheSite calls use with what an editor sees. It closes the database, so that a SQLite file is then whole.
+func (f *fixture) onTheSite(use func(*store.View)) {
+	options := store.Options{Registry: builtin.Registry()}
+	project, err := options.Registry.ReadProject("garner.yaml", pipeline.ProjectOptions{DB: f.db})
+	must(f.t, err)
+	options.Config, options.Pipelines, err = project.Serving()
+	must(f.t, err)
+	db, err := options.Registry.Open(f.db)
+	must(f.t, err)
+	defer db.Close()
+	s, err := store.Open(f.t.Context(), db, options)
+	must(f.t, err)
+	defer s.Close()
+	v, err := s.View(store.WithUser(f.t.Context(), store.User{Name: "desk", Role: store.Editor}))
+	must(f.t, err)
+	use(v)
+}
+
+func (f *fixture) editNote(v *store.View, seen, text record.Value) {
+	stock, key := v.Table("stock"), []record.Value{record.TextValue("a "), record.IntValue(1)}
+	must(f.t, v.Edit(f.t.Context(), stock, key, store.Edit{Column: stock.Column("note"), Seen: seen, New: text}))
+}
+
+func (f *fixture) keepsStaffEdits() {
+	f.onTheSite(func(v *store.View) {
+		// Were the stored note lost, this would be a conflict.
+		f.editNote(v, record.TextValue("007"), record.TextValue("008"))
+		stock := v.Table("stock")
+		var notes []string
+		must(f.t, v.Rows(f.t.Context(), store.Query{Table: stock, Columns: []*store.Column{stock.Column("qty"), stock.Column("note")}}, func(row []record.Value) error {
+			if !row[1].IsNull() {
+				notes = append(notes, fmt.Sprint(row))
+			}
+			return nil
+		}))
+		equal(f.t, fmt.Sprint(notes), "[[11 008]]")
+	})
 }

@@ -24,7 +24,7 @@ CREATE TABLE `_garner_archive` (
 LOCK TABLES `_garner_archive` WRITE;
 /*!40000 ALTER TABLE `_garner_archive` DISABLE KEYS */;
 INSERT INTO `_garner_archive` VALUES
-(-3298669022458736863,1,0x9803F06BE3F74C8030BC6500F3B6CB3CAFDAFAFEE4AFF9E7196406000000003E7B2264617465223A22323032342D30322D30325430303A30303A30305A222C2273616D706C65223A7B2275756964223A227331222C22756C223A32307D7D009AD08F00DFBA6500E7913C6A3D42124BEB195B004D15000A003115001F9031302C226E616D65223A226669727374227D7D00A3F3FE0082BD6500FA1BE2B169D21F3AED196A006515000A0033150005087475622EC300687431222C2277656C6C73223A7B224131223A5B7B2273616D706C65011111E900320D008C357D7D5D7D7D7D00B5590E80D3BE650068792A43D46BB165EEAFF9E719640600010000344682000034150005425E000C227D7D00);
+(-3298669022458736863,1,0x9803F06BE3F74C8030BC6500F3B6CB3CAFDAFAFE10FC30581A6406000000003E7B2264617465223A22323032342D30322D30325430303A30303A30305A222C2273616D706C65223A7B2275756964223A227331222C22756C223A32307D7D009AD08F00DFBA6500E7913C6A3D42124B18195B004D15000A003115001F9031302C226E616D65223A226669727374227D7D00A3F3FE0082BD6500FA1BE2B169D21F3A1A196A006515000A0033150005087475622EC300687431222C2277656C6C73223A7B224131223A5B7B2273616D706C65011111E900320D0060357D7D5D7D7D7D00B5590E80D3BE650068792A43D46BB1651E2D470C0100003415000A00341500160C227D7D00);
 /*!40000 ALTER TABLE `_garner_archive` ENABLE KEYS */;
 UNLOCK TABLES;
 DROP TABLE IF EXISTS `_garner_cursors`;
@@ -74,6 +74,7 @@ INSERT INTO `_garner_digest` VALUES
 (6,1,0x822D2BD290F324E001F8EB6B108A0F9FED01),
 (7,1,0x7CCC0F7220CB841501D591D5537DFE7BA301),
 (7,2,0x000000000000000002F5BD07B9D704C3BA01),
+(7,3,0x010000000000000004),
 (14,1,0x7CCC0F7220CB841501D591D5537DFE7BA301);
 /*!40000 ALTER TABLE `_garner_digest` ENABLE KEYS */;
 UNLOCK TABLES;
@@ -89,7 +90,7 @@ CREATE TABLE `_garner_forgotten` (
 LOCK TABLES `_garner_forgotten` WRITE;
 /*!40000 ALTER TABLE `_garner_forgotten` DISABLE KEYS */;
 INSERT INTO `_garner_forgotten` VALUES
-(5,'2659dc105de682e6142a52408060ce55d5f4714e9d010e2c45cf4ccf0ab52ccb');
+(5,'b6425b628e0e2562897c00e7694d86a4baab30c7f34fb91951343bca57e2a5b5');
 /*!40000 ALTER TABLE `_garner_forgotten` ENABLE KEYS */;
 UNLOCK TABLES;
 DROP TABLE IF EXISTS `_garner_format`;
@@ -148,9 +149,9 @@ CREATE TABLE `_garner_rejects` (
 LOCK TABLES `_garner_rejects` WRITE;
 /*!40000 ALTER TABLE `_garner_rejects` DISABLE KEYS */;
 INSERT INTO `_garner_rejects` VALUES
-(1,7,5,'people','','people.csv',3,'age','\"old\" is not of type int; --null reads a word as empty, and --type gives the column another type','bo@example.org,old',NULL,'6137bca6c9c1c39da743015583704880cc721247911419189c090a80259ae221','{\"run\":7,\"before\":0,\"after\":2,\"schema\":{\"Fields\":[{\"Name\":\"email\",\"Path\":null,\"Type\":\"empty\"},{\"Name\":\"age\",\"Path\":null,\"Type\":\"empty\"}],\"Documents\":false,\"EmptyText\":false,\"Semicolons\":false,\"Final\":false,\"Unit\":\"\",\"Readings\":null},\"cells\":[\"bo@example.org\",\"old\"],\"kinds\":[11,11],\"key\":[\"bo@example.org\"]}'),
+(1,7,5,'people','','people.csv',3,'age','\"old\" is not of type int; --null reads a word as empty, and --type gives the column another type','bo@example.org,old',NULL,'76cb7550eb8e4d3baf728b60896c4d8cf2d889c69e290e69c1005e3a99262b05','{\"run\":7,\"before\":0,\"after\":2,\"schema\":{\"Fields\":[{\"Name\":\"email\",\"Path\":null,\"Type\":\"empty\"},{\"Name\":\"age\",\"Path\":null,\"Type\":\"empty\"}],\"Documents\":false,\"EmptyText\":false,\"Semicolons\":false,\"Final\":false,\"Unit\":\"\",\"Readings\":null},\"cells\":[\"bo@example.org\",\"old\"],\"kinds\":[11,11],\"key\":[\"bo@example.org\"]}'),
 (2,7,5,'people','','people.csv',5,'email','the key is empty',',50',NULL,NULL,'{\"run\":7,\"before\":0,\"after\":2,\"schema\":{\"Fields\":[{\"Name\":\"email\",\"Path\":null,\"Type\":\"empty\"},{\"Name\":\"age\",\"Path\":null,\"Type\":\"empty\"}],\"Documents\":false,\"EmptyText\":false,\"Semicolons\":false,\"Final\":false,\"Unit\":\"\",\"Readings\":null},\"cells\":[\"\",\"50\"],\"kinds\":[0,11]}'),
-(3,9,7,'offers','offers','inbox/2.csv',3,'rent','no rent','3,-1',NULL,'25dcf7668cd4fd0469fe81f4ddb2e4c8fd64a4adcd954d54d47f07937b5c61b9','{\"run\":9,\"part\":1,\"before\":2,\"after\":3,\"schema\":{\"Fields\":[{\"Name\":\"id\",\"Path\":null,\"Type\":\"empty\"},{\"Name\":\"rent\",\"Path\":null,\"Type\":\"empty\"}],\"Documents\":false,\"EmptyText\":false,\"Semicolons\":false,\"Final\":false,\"Unit\":\"\",\"Readings\":{\"in 0 1 rent\":{\"Type\":\"int\",\"Style\":\"\",\"Known\":false,\"Whole\":false,\"Asked\":false}}},\"cells\":[\"3\",\"-1\"],\"kinds\":[11,11],\"key\":[\"3\"]}'),
+(3,9,7,'offers','offers','inbox/2.csv',3,'rent','no rent','3,-1',NULL,'dfb19ba7c9cc85d9ac1b85a51b83b1f5c4efd4172d85178acda23eb9cdb7fea2','{\"run\":9,\"part\":1,\"before\":2,\"after\":3,\"schema\":{\"Fields\":[{\"Name\":\"id\",\"Path\":null,\"Type\":\"empty\"},{\"Name\":\"rent\",\"Path\":null,\"Type\":\"empty\"}],\"Documents\":false,\"EmptyText\":false,\"Semicolons\":false,\"Final\":false,\"Unit\":\"\",\"Readings\":{\"in 0 1 rent\":{\"Type\":\"int\",\"Style\":\"\",\"Known\":false,\"Whole\":false,\"Asked\":false}}},\"cells\":[\"3\",\"-1\"],\"kinds\":[11,11],\"key\":[\"3\"]}'),
 (4,12,0,'','lab','messages.jsonl',4,NULL,'sample, column \"uuid\": the key is empty','{\"date\":\"2024-02-04T00:00:00Z\",\"sample\":{\"uuid\":\"\"}}',NULL,NULL,NULL);
 /*!40000 ALTER TABLE `_garner_rejects` ENABLE KEYS */;
 UNLOCK TABLES;
@@ -180,23 +181,25 @@ CREATE TABLE `_garner_runs` (
 LOCK TABLES `_garner_runs` WRITE;
 /*!40000 ALTER TABLE `_garner_runs` DISABLE KEYS */;
 INSERT INTO `_garner_runs` VALUES
-(1,1,'types','2027-01-02 17:51:27.600502','','types-1.csv',NULL,3,0,0,0,0,1704067200000000,0,3),
-(2,1,'types','2027-01-02 17:51:27.734105','','types-2.csv',NULL,0,1,0,2,0,1706745600000000,3,4),
-(3,2,'stock','2027-01-02 17:51:27.890179','','stock-1.csv',NULL,5,0,0,0,0,1704067200000000,0,5),
-(4,2,'stock','2027-01-02 17:51:27.951272','','stock-2.csv',NULL,1,2,1,2,0,1706745600000000,5,9),
-(5,3,'notes','2027-01-02 17:51:28.105828','','notes.csv',NULL,3,0,0,0,0,1798912288105828,0,3),
-(6,4,'events','2027-01-02 17:51:28.216925','','events.jsonl',NULL,2,1,1,0,0,1798912288216925,0,4),
-(7,5,'people','2027-01-02 17:51:28.303884','','people.csv',NULL,2,0,0,0,2,1798912288303884,0,2),
-(8,6,'pages','2027-01-02 17:51:28.426965','','pages.csv',NULL,2,0,0,0,0,1798912288426965,0,2),
-(9,7,'offers','2027-01-02 17:51:28.640172','offers','inbox/1.csv, inbox/2.csv',NULL,2,1,0,0,1,1798912288640172,0,3),
-(10,8,'orders','2027-01-02 17:51:28.729340','orders','sql table orders',NULL,2,0,0,0,0,1798912288729340,0,2),
-(11,9,'pim_songs','2027-01-02 17:51:28.799466','music','music.json, table songs',NULL,5,0,0,0,0,1798912288799466,0,5),
-(11,10,'pim_albums','2027-01-02 17:51:28.799466','music','music.json, table albums',NULL,3,0,0,0,0,1798912288799466,0,3),
-(11,11,'pim_songs_album','2027-01-02 17:51:28.799466','music','music.json, table songs.album',NULL,4,0,0,0,0,1798912288799466,0,4),
-(12,0,'','2027-01-02 17:51:29.103028','lab','messages.jsonl',NULL,0,0,0,0,1,1798912289103028,0,0),
-(12,12,'sample','2027-01-02 17:51:29.103028','lab','messages.jsonl',NULL,2,1,0,0,0,1798912289103028,0,3),
-(12,13,'tube','2027-01-02 17:51:29.103028','lab','messages.jsonl',NULL,1,0,0,0,0,1798912289103028,0,1),
-(13,14,'rents','2027-01-02 17:51:29.293173','','inbox/1.csv',NULL,2,0,0,0,0,1704067200000000,0,2);
+(1,1,'types','2027-01-02 18:22:48.693222','','types-1.csv',NULL,3,0,0,0,0,1704067200000000,0,3),
+(2,1,'types','2027-01-02 18:22:49.353940','','types-2.csv',NULL,0,1,0,2,0,1706745600000000,3,4),
+(3,2,'stock','2027-01-02 18:22:49.841590','','stock-1.csv',NULL,5,0,0,0,0,1704067200000000,0,5),
+(4,2,'stock','2027-01-02 18:22:49.949800','','stock-2.csv',NULL,1,2,1,2,0,1706745600000000,5,9),
+(5,3,'notes','2027-01-02 18:22:50.263955','','notes.csv',NULL,3,0,0,0,0,1798914170263955,0,3),
+(6,4,'events','2027-01-02 18:22:50.468078','','events.jsonl',NULL,2,1,1,0,0,1798914170468078,0,4),
+(7,5,'people','2027-01-02 18:22:50.646272','','people.csv',NULL,2,0,0,0,2,1798914170646272,0,2),
+(8,6,'pages','2027-01-02 18:22:50.834616','','pages.csv',NULL,2,0,0,0,0,1798914170834616,0,2),
+(9,7,'offers','2027-01-02 18:22:50.972353','offers','inbox/1.csv, inbox/2.csv',NULL,2,1,0,0,1,1798914170972353,0,3),
+(10,8,'orders','2027-01-02 18:22:51.130040','orders','sql table orders',NULL,2,0,0,0,0,1798914171130040,0,2),
+(11,9,'pim_songs','2027-01-02 18:22:51.211054','music','music.json, table songs',NULL,5,0,0,0,0,1798914171211054,0,5),
+(11,10,'pim_albums','2027-01-02 18:22:51.211054','music','music.json, table albums',NULL,3,0,0,0,0,1798914171211054,0,3),
+(11,11,'pim_songs_album','2027-01-02 18:22:51.211054','music','music.json, table songs.album',NULL,4,0,0,0,0,1798914171211054,0,4),
+(12,0,'','2027-01-02 18:22:51.776913','lab','messages.jsonl',NULL,0,0,0,0,1,1798914171776913,0,0),
+(12,12,'sample','2027-01-02 18:22:51.776913','lab','messages.jsonl',NULL,2,1,0,0,0,1798914171776913,0,3),
+(12,13,'tube','2027-01-02 18:22:51.776913','lab','messages.jsonl',NULL,1,0,0,0,0,1798914171776913,0,1),
+(13,14,'rents','2027-01-02 18:22:51.952334','','inbox/1.csv',NULL,2,0,0,0,0,1704067200000000,0,2),
+(14,15,'stock_staff','2027-01-02 18:22:52.650189','(edit)','desk',NULL,1,0,0,0,0,1798914172650189,0,1),
+(15,7,'offers','2027-01-02 18:22:52.819336','(form)','desk',NULL,1,0,0,0,0,1798914172830333,3,4);
 /*!40000 ALTER TABLE `_garner_runs` ENABLE KEYS */;
 UNLOCK TABLES;
 DROP TABLE IF EXISTS `_garner_seen`;
@@ -232,20 +235,21 @@ CREATE TABLE `_garner_tables` (
 LOCK TABLES `_garner_tables` WRITE;
 /*!40000 ALTER TABLE `_garner_tables` DISABLE KEYS */;
 INSERT INTO `_garner_tables` VALUES
-(1,'types','{\"current\":\"types\",\"history\":\"types_history\",\"view\":\"types_versions\",\"columns\":[{\"name\":\"id\",\"header\":\"id\",\"source\":\"id\",\"type\":\"int\"},{\"name\":\"flag\",\"header\":\"flag\",\"source\":\"flag\",\"type\":\"bool\"},{\"name\":\"count\",\"header\":\"count\",\"source\":\"count\",\"type\":\"int\"},{\"name\":\"price\",\"header\":\"price\",\"source\":\"price\",\"type\":\"decimal\",\"style\":\"point\"},{\"name\":\"ratio\",\"header\":\"ratio\",\"source\":\"ratio\",\"type\":\"float\",\"style\":\"point\"},{\"name\":\"day\",\"header\":\"day\",\"source\":\"day\",\"type\":\"date\",\"style\":\"dmy\"},{\"name\":\"moment\",\"header\":\"moment\",\"source\":\"moment\",\"type\":\"timestamp\"},{\"name\":\"instant\",\"header\":\"instant\",\"source\":\"instant\",\"type\":\"instant\"},{\"name\":\"note\",\"header\":\"note\",\"source\":\"note\",\"type\":\"text\"},{\"name\":\"doc\",\"header\":\"doc\",\"source\":\"doc\",\"type\":\"json\",\"fixed\":true},{\"name\":\"raw\",\"header\":\"raw\",\"source\":\"raw\",\"type\":\"bytes\",\"fixed\":true},{\"name\":\"unused\",\"header\":\"unused\",\"source\":\"unused\",\"type\":\"empty\"},{\"name\":\"code\",\"header\":\"code\",\"source\":\"code\",\"type\":\"text\",\"style\":\"point\",\"was\":\"decimal\",\"was_until\":3}],\"key\":[0],\"last_seq\":4,\"rows\":3,\"versions\":4,\"newest\":1706745600000000,\"salt\":\"QBLOP3L6FVI3TIOI64I6JWGABZ\",\"digest\":{\"signature\":\"3450e1999ca2b243b7a297f321edcebe\",\"parts\":1,\"entries\":3}}'),
-(2,'stock','{\"current\":\"current_stock\",\"history\":\"historic_stock\",\"view\":\"stock_versions\",\"columns\":[{\"name\":\"site\",\"header\":\"site\",\"source\":\"site\",\"type\":\"text\"},{\"name\":\"sku\",\"header\":\"sku\",\"source\":\"sku\",\"type\":\"int\"},{\"name\":\"qty\",\"header\":\"qty\",\"source\":\"qty\",\"type\":\"int\"},{\"name\":\"bin\",\"header\":\"bin\",\"source\":\"bin\",\"type\":\"text\"}],\"key\":[0,1],\"last_seq\":9,\"rows\":5,\"versions\":9,\"newest\":1706745600000000,\"deletes\":true,\"salt\":\"HHLYGOKN4G44TEL5FM6EC2OV4G\",\"digest\":{\"signature\":\"4fda348cac54111dba1d412d0e53c2eb\",\"parts\":1,\"entries\":5}}'),
-(3,'notes','{\"current\":\"notes\",\"history\":\"notes_history\",\"view\":\"notes_versions\",\"columns\":[{\"name\":\"who\",\"header\":\"who\",\"source\":\"who\",\"type\":\"text\"},{\"name\":\"said\",\"header\":\"said\",\"source\":\"said\",\"type\":\"text\"},{\"name\":\"_key\",\"type\":\"int\"}],\"key\":[2],\"last_seq\":3,\"rows\":3,\"versions\":3,\"newest\":1798912288105828,\"salt\":\"MVVQIWPJTQB4557DPQFXMR32OD\",\"digest\":{\"signature\":\"5bfad36fa402d08ff4d3cf1de816b3be\",\"parts\":1,\"entries\":3}}'),
-(4,'events','{\"current\":\"events\",\"history\":\"events_history\",\"view\":\"events_versions\",\"columns\":[{\"name\":\"id\",\"header\":\"id\",\"source\":\"id\",\"type\":\"int\"},{\"name\":\"at\",\"header\":\"at\",\"source\":\"at\",\"type\":\"instant\"},{\"name\":\"state\",\"header\":\"state\",\"source\":\"state\",\"type\":\"text\"},{\"name\":\"owner\",\"header\":\"owner\",\"source\":\"owner\",\"type\":\"text\"},{\"name\":\"_given\",\"type\":\"text\"}],\"key\":[0],\"time_column\":\"at\",\"delete_when\":\"state=gone\",\"last_seq\":4,\"rows\":1,\"versions\":4,\"newest\":1704758400000000,\"unordered\":true,\"deletes\":true,\"salt\":\"SBVPWOQ3U5L4WRHXVUH7APITN3\"}'),
-(5,'people','{\"current\":\"people\",\"history\":\"people_history\",\"view\":\"people_versions\",\"columns\":[{\"name\":\"email\",\"header\":\"email\",\"source\":\"email\",\"type\":\"text\"},{\"name\":\"age\",\"header\":\"age\",\"source\":\"age\",\"type\":\"int\",\"fixed\":true}],\"key\":[0],\"last_seq\":2,\"rows\":1,\"versions\":1,\"newest\":1798912288303884,\"salt\":\"EJKERH6CNCOLIG4UXDBAPXS7ZW\",\"forgotten\":1}'),
-(6,'pages','{\"current\":\"pages\",\"history\":\"pages_history\",\"view\":\"pages_versions\",\"columns\":[{\"name\":\"url\",\"header\":\"url\",\"source\":\"url\",\"type\":\"text\"},{\"name\":\"hits\",\"header\":\"hits\",\"source\":\"hits\",\"type\":\"int\"}],\"key\":[0],\"last_seq\":2,\"rows\":2,\"versions\":2,\"newest\":1798912288426965,\"salt\":\"6NI25V7KCIAZHILIU3GA4E5UAT\",\"digest\":{\"signature\":\"2431dee02c492eb935169ffd6cb30b8a\",\"parts\":1,\"entries\":2}}'),
-(7,'offers','{\"current\":\"offers\",\"history\":\"offers_history\",\"view\":\"offers_versions\",\"columns\":[{\"name\":\"id\",\"header\":\"id\",\"source\":\"id\",\"type\":\"int\"},{\"name\":\"rent\",\"header\":\"rent\",\"source\":\"rent\",\"type\":\"int\"}],\"key\":[0],\"last_seq\":3,\"rows\":2,\"versions\":3,\"newest\":1798912288640172,\"salt\":\"Q56H65S5TAO2IAT3MY2NWKYMVX\",\"digest\":{\"signature\":\"5c094b4790aee330e5eb71d4f20f4cf6\",\"parts\":2,\"entries\":4}}'),
-(8,'orders','{\"current\":\"orders\",\"history\":\"orders_history\",\"view\":\"orders_versions\",\"columns\":[{\"name\":\"id\",\"header\":\"id\",\"source\":\"id\",\"type\":\"int\"},{\"name\":\"total\",\"header\":\"total\",\"source\":\"total\",\"type\":\"int\"},{\"name\":\"changed\",\"header\":\"changed\",\"source\":\"changed\",\"type\":\"int\"}],\"key\":[0],\"last_seq\":2,\"rows\":2,\"versions\":2,\"newest\":1798912288729340,\"salt\":\"KQIB7VLTHDDJMGFOPJMP22LVSD\"}'),
-(9,'pim_songs','{\"current\":\"pim_songs\",\"history\":\"pim_songs_history\",\"view\":\"pim_songs_versions\",\"columns\":[{\"name\":\"id\",\"header\":\"id\",\"source\":\"id\",\"type\":\"int\"},{\"name\":\"title\",\"header\":\"title\",\"source\":\"title\",\"type\":\"text\"},{\"name\":\"duration\",\"header\":\"duration\",\"source\":\"duration\",\"type\":\"int\"},{\"name\":\"final\",\"header\":\"final\",\"source\":\"of the row\\u001efinal\",\"type\":\"bool\"},{\"name\":\"archived\",\"header\":\"archived\",\"source\":\"of the row\\u001earchived\",\"type\":\"bool\"}],\"key\":[0],\"links\":[{\"name\":\"album\",\"column\":\"id\",\"to\":\"pim_albums\",\"to_column\":\"id\",\"through\":{\"table\":\"pim_songs_album\",\"from\":\"from_id\",\"to\":\"to_id\",\"order\":\"position\"}}],\"origin\":\"catalogue \\\"pim_\\\" \\\"\\\" [\\\"songs\\\"]\",\"last_seq\":5,\"rows\":5,\"versions\":5,\"newest\":1798912288799466,\"salt\":\"NGY4BCSQJU7BCT6C4QN6ZNEPS4\"}'),
-(10,'pim_albums','{\"current\":\"pim_albums\",\"history\":\"pim_albums_history\",\"view\":\"pim_albums_versions\",\"columns\":[{\"name\":\"id\",\"header\":\"id\",\"source\":\"id\",\"type\":\"int\"},{\"name\":\"name\",\"header\":\"name\",\"source\":\"name\",\"type\":\"json\"},{\"name\":\"rating\",\"header\":\"rating\",\"source\":\"rating\",\"type\":\"decimal\"},{\"name\":\"final\",\"header\":\"final\",\"source\":\"of the row\\u001efinal\",\"type\":\"bool\"},{\"name\":\"archived\",\"header\":\"archived\",\"source\":\"of the row\\u001earchived\",\"type\":\"bool\"}],\"key\":[0],\"origin\":\"catalogue \\\"pim_\\\" \\\"\\\" [\\\"albums\\\"]\",\"last_seq\":3,\"rows\":3,\"versions\":3,\"newest\":1798912288799466,\"salt\":\"KOOQJL2MKHETAIQFQI5X2ZQBNG\"}'),
-(11,'pim_songs_album','{\"current\":\"pim_songs_album\",\"history\":\"pim_songs_album_history\",\"view\":\"pim_songs_album_versions\",\"columns\":[{\"name\":\"from_id\",\"header\":\"from_id\",\"source\":\"from_id\",\"type\":\"int\"},{\"name\":\"to_id\",\"header\":\"to_id\",\"source\":\"to_id\",\"type\":\"int\"},{\"name\":\"position\",\"header\":\"position\",\"source\":\"position\",\"type\":\"int\"}],\"key\":[0,1],\"origin\":\"catalogue \\\"pim_\\\" \\\"\\\" [\\\"songs\\\" \\\"album\\\"]\",\"last_seq\":4,\"rows\":4,\"versions\":4,\"newest\":1798912288799466,\"salt\":\"Z5CXQYJYDFXTSAT3H22ZMFJPNF\"}'),
-(12,'sample','{\"current\":\"sample\",\"history\":\"sample_history\",\"view\":\"sample_versions\",\"columns\":[{\"name\":\"uuid\",\"header\":\"uuid\",\"source\":\"uuid\",\"type\":\"text\"},{\"name\":\"ul\",\"header\":\"ul\",\"source\":\"ul\",\"type\":\"int\"},{\"name\":\"name\",\"header\":\"name\",\"source\":\"name\",\"type\":\"text\"},{\"name\":\"message_time\",\"header\":\"message_time\",\"source\":\"message_time\",\"type\":\"instant\"},{\"name\":\"message_parent_type\",\"header\":\"message_parent_type\",\"source\":\"message_parent_type\",\"type\":\"text\"},{\"name\":\"message_parent_id\",\"header\":\"message_parent_id\",\"source\":\"message_parent_id\",\"type\":\"text\"},{\"name\":\"message_position\",\"header\":\"message_position\",\"source\":\"message_position\",\"type\":\"text\"},{\"name\":\"_given\",\"type\":\"text\"}],\"key\":[0],\"time_column\":\"message_time\",\"delete_when\":\"message_deleted=true\",\"last_seq\":3,\"rows\":2,\"versions\":3,\"newest\":1706918400000000,\"unordered\":true,\"resource\":{\"keys\":[\"sample\",\"samples\"],\"id\":\"uuid\"},\"salt\":\"OJN2G7XB5XPI6R5Y2RVSADKE7J\"}'),
-(13,'tube','{\"current\":\"tube\",\"history\":\"tube_history\",\"view\":\"tube_versions\",\"columns\":[{\"name\":\"uuid\",\"header\":\"uuid\",\"source\":\"uuid\",\"type\":\"text\"},{\"name\":\"wells\",\"header\":\"wells\",\"source\":\"wells\",\"type\":\"json\"},{\"name\":\"message_time\",\"header\":\"message_time\",\"source\":\"message_time\",\"type\":\"instant\"},{\"name\":\"_given\",\"type\":\"text\"}],\"key\":[0],\"time_column\":\"message_time\",\"delete_when\":\"message_deleted=true\",\"last_seq\":1,\"rows\":1,\"versions\":1,\"newest\":1706918400000000,\"unordered\":true,\"resource\":{\"keys\":[\"tube\",\"tubes\"],\"id\":\"uuid\"},\"salt\":\"LYI33AWIU6OZ2D5KFHDL5RL5Z2\"}'),
-(14,'rents','{\"current\":\"rents\",\"history\":\"rents_history\",\"view\":\"rents_versions\",\"columns\":[{\"name\":\"id\",\"header\":\"id\",\"source\":\"id\",\"type\":\"int\"},{\"name\":\"rent\",\"header\":\"rent\",\"source\":\"rent\",\"type\":\"int\"}],\"key\":[0],\"last_seq\":2,\"rows\":2,\"versions\":2,\"newest\":1704067200000000,\"salt\":\"ZUCBHDL4R3HV6NC7KCQ7H3D2P5\",\"digest\":{\"signature\":\"302865730140bc2eb8fec825b5c33105\",\"parts\":1,\"entries\":2}}');
+(1,'types','{\"current\":\"types\",\"history\":\"types_history\",\"view\":\"types_versions\",\"columns\":[{\"name\":\"id\",\"header\":\"id\",\"source\":\"id\",\"type\":\"int\"},{\"name\":\"flag\",\"header\":\"flag\",\"source\":\"flag\",\"type\":\"bool\"},{\"name\":\"count\",\"header\":\"count\",\"source\":\"count\",\"type\":\"int\"},{\"name\":\"price\",\"header\":\"price\",\"source\":\"price\",\"type\":\"decimal\",\"style\":\"point\"},{\"name\":\"ratio\",\"header\":\"ratio\",\"source\":\"ratio\",\"type\":\"float\",\"style\":\"point\"},{\"name\":\"day\",\"header\":\"day\",\"source\":\"day\",\"type\":\"date\",\"style\":\"dmy\"},{\"name\":\"moment\",\"header\":\"moment\",\"source\":\"moment\",\"type\":\"timestamp\"},{\"name\":\"instant\",\"header\":\"instant\",\"source\":\"instant\",\"type\":\"instant\"},{\"name\":\"note\",\"header\":\"note\",\"source\":\"note\",\"type\":\"text\"},{\"name\":\"doc\",\"header\":\"doc\",\"source\":\"doc\",\"type\":\"json\",\"fixed\":true},{\"name\":\"raw\",\"header\":\"raw\",\"source\":\"raw\",\"type\":\"bytes\",\"fixed\":true},{\"name\":\"unused\",\"header\":\"unused\",\"source\":\"unused\",\"type\":\"empty\"},{\"name\":\"code\",\"header\":\"code\",\"source\":\"code\",\"type\":\"text\",\"style\":\"point\",\"was\":\"decimal\",\"was_until\":3}],\"key\":[0],\"last_seq\":4,\"rows\":3,\"versions\":4,\"newest\":1706745600000000,\"revision\":1,\"salt\":\"5HIYIET2HYQU6OOZITAZLDNCWF\",\"digest\":{\"signature\":\"3450e1999ca2b243b7a297f321edcebe\",\"parts\":1,\"entries\":3}}'),
+(2,'stock','{\"current\":\"current_stock\",\"history\":\"historic_stock\",\"view\":\"stock_versions\",\"columns\":[{\"name\":\"site\",\"header\":\"site\",\"source\":\"site\",\"type\":\"text\"},{\"name\":\"sku\",\"header\":\"sku\",\"source\":\"sku\",\"type\":\"int\"},{\"name\":\"qty\",\"header\":\"qty\",\"source\":\"qty\",\"type\":\"int\"},{\"name\":\"bin\",\"header\":\"bin\",\"source\":\"bin\",\"type\":\"text\"}],\"key\":[0,1],\"last_seq\":9,\"rows\":5,\"versions\":9,\"newest\":1706745600000000,\"deletes\":true,\"salt\":\"HUCFF7YD4IYZRTF3CSMZU6WMET\",\"digest\":{\"signature\":\"4fda348cac54111dba1d412d0e53c2eb\",\"parts\":1,\"entries\":5}}'),
+(3,'notes','{\"current\":\"notes\",\"history\":\"notes_history\",\"view\":\"notes_versions\",\"columns\":[{\"name\":\"who\",\"header\":\"who\",\"source\":\"who\",\"type\":\"text\"},{\"name\":\"said\",\"header\":\"said\",\"source\":\"said\",\"type\":\"text\"},{\"name\":\"_key\",\"type\":\"int\"}],\"key\":[2],\"last_seq\":3,\"rows\":3,\"versions\":3,\"newest\":1798914170263955,\"salt\":\"A7Q5TV7A3BIS45O2R2UYZUBCSH\",\"digest\":{\"signature\":\"5bfad36fa402d08ff4d3cf1de816b3be\",\"parts\":1,\"entries\":3}}'),
+(4,'events','{\"current\":\"events\",\"history\":\"events_history\",\"view\":\"events_versions\",\"columns\":[{\"name\":\"id\",\"header\":\"id\",\"source\":\"id\",\"type\":\"int\"},{\"name\":\"at\",\"header\":\"at\",\"source\":\"at\",\"type\":\"instant\"},{\"name\":\"state\",\"header\":\"state\",\"source\":\"state\",\"type\":\"text\"},{\"name\":\"owner\",\"header\":\"owner\",\"source\":\"owner\",\"type\":\"text\"},{\"name\":\"_given\",\"type\":\"text\"}],\"key\":[0],\"time_column\":\"at\",\"delete_when\":\"state=gone\",\"last_seq\":4,\"rows\":1,\"versions\":4,\"newest\":1704758400000000,\"unordered\":true,\"deletes\":true,\"salt\":\"DEX5KDAJMCCGZFJQLQI4Q53TJM\"}'),
+(5,'people','{\"current\":\"people\",\"history\":\"people_history\",\"view\":\"people_versions\",\"columns\":[{\"name\":\"email\",\"header\":\"email\",\"source\":\"email\",\"type\":\"text\"},{\"name\":\"age\",\"header\":\"age\",\"source\":\"age\",\"type\":\"int\",\"fixed\":true}],\"key\":[0],\"last_seq\":2,\"rows\":1,\"versions\":1,\"newest\":1798914170646272,\"revision\":1,\"salt\":\"N6LWLP6UO2E7VXGNPZ6EC4E7IG\",\"forgotten\":1}'),
+(6,'pages','{\"current\":\"pages\",\"history\":\"pages_history\",\"view\":\"pages_versions\",\"columns\":[{\"name\":\"url\",\"header\":\"url\",\"source\":\"url\",\"type\":\"text\"},{\"name\":\"hits\",\"header\":\"hits\",\"source\":\"hits\",\"type\":\"int\"}],\"key\":[0],\"last_seq\":2,\"rows\":2,\"versions\":2,\"newest\":1798914170834616,\"salt\":\"IJXXMTWCYIHCTVCXRJ32W37J7F\",\"digest\":{\"signature\":\"2431dee02c492eb935169ffd6cb30b8a\",\"parts\":1,\"entries\":2}}'),
+(7,'offers','{\"current\":\"offers\",\"history\":\"offers_history\",\"view\":\"offers_versions\",\"columns\":[{\"name\":\"id\",\"header\":\"id\",\"source\":\"id\",\"type\":\"int\"},{\"name\":\"rent\",\"header\":\"rent\",\"source\":\"rent\",\"type\":\"int\"}],\"key\":[0],\"last_seq\":4,\"rows\":3,\"versions\":4,\"newest\":1798914172830333,\"salt\":\"OFNT5QXPCOSMYM226LLLMU4XZH\",\"digest\":{\"signature\":\"5c094b4790aee330e5eb71d4f20f4cf6\",\"parts\":3,\"entries\":5}}'),
+(8,'orders','{\"current\":\"orders\",\"history\":\"orders_history\",\"view\":\"orders_versions\",\"columns\":[{\"name\":\"id\",\"header\":\"id\",\"source\":\"id\",\"type\":\"int\"},{\"name\":\"total\",\"header\":\"total\",\"source\":\"total\",\"type\":\"int\"},{\"name\":\"changed\",\"header\":\"changed\",\"source\":\"changed\",\"type\":\"int\"}],\"key\":[0],\"last_seq\":2,\"rows\":2,\"versions\":2,\"newest\":1798914171130040,\"salt\":\"2J57R2GTUCBJQR4LX6YKVR2ATI\"}'),
+(9,'pim_songs','{\"current\":\"pim_songs\",\"history\":\"pim_songs_history\",\"view\":\"pim_songs_versions\",\"columns\":[{\"name\":\"id\",\"header\":\"id\",\"source\":\"id\",\"type\":\"int\"},{\"name\":\"title\",\"header\":\"title\",\"source\":\"title\",\"type\":\"text\"},{\"name\":\"duration\",\"header\":\"duration\",\"source\":\"duration\",\"type\":\"int\"},{\"name\":\"final\",\"header\":\"final\",\"source\":\"of the row\\u001efinal\",\"type\":\"bool\"},{\"name\":\"archived\",\"header\":\"archived\",\"source\":\"of the row\\u001earchived\",\"type\":\"bool\"}],\"key\":[0],\"links\":[{\"name\":\"album\",\"column\":\"id\",\"to\":\"pim_albums\",\"to_column\":\"id\",\"through\":{\"table\":\"pim_songs_album\",\"from\":\"from_id\",\"to\":\"to_id\",\"order\":\"position\"}}],\"origin\":\"catalogue \\\"pim_\\\" \\\"\\\" [\\\"songs\\\"]\",\"last_seq\":5,\"rows\":5,\"versions\":5,\"newest\":1798914171211054,\"salt\":\"7S34KNVQ6D546NUSARBA5TVA32\"}'),
+(10,'pim_albums','{\"current\":\"pim_albums\",\"history\":\"pim_albums_history\",\"view\":\"pim_albums_versions\",\"columns\":[{\"name\":\"id\",\"header\":\"id\",\"source\":\"id\",\"type\":\"int\"},{\"name\":\"name\",\"header\":\"name\",\"source\":\"name\",\"type\":\"json\"},{\"name\":\"rating\",\"header\":\"rating\",\"source\":\"rating\",\"type\":\"decimal\"},{\"name\":\"final\",\"header\":\"final\",\"source\":\"of the row\\u001efinal\",\"type\":\"bool\"},{\"name\":\"archived\",\"header\":\"archived\",\"source\":\"of the row\\u001earchived\",\"type\":\"bool\"}],\"key\":[0],\"origin\":\"catalogue \\\"pim_\\\" \\\"\\\" [\\\"albums\\\"]\",\"last_seq\":3,\"rows\":3,\"versions\":3,\"newest\":1798914171211054,\"salt\":\"3TO7L2Z7ETTKFMVUMVYBBMOMCE\"}'),
+(11,'pim_songs_album','{\"current\":\"pim_songs_album\",\"history\":\"pim_songs_album_history\",\"view\":\"pim_songs_album_versions\",\"columns\":[{\"name\":\"from_id\",\"header\":\"from_id\",\"source\":\"from_id\",\"type\":\"int\"},{\"name\":\"to_id\",\"header\":\"to_id\",\"source\":\"to_id\",\"type\":\"int\"},{\"name\":\"position\",\"header\":\"position\",\"source\":\"position\",\"type\":\"int\"}],\"key\":[0,1],\"origin\":\"catalogue \\\"pim_\\\" \\\"\\\" [\\\"songs\\\" \\\"album\\\"]\",\"last_seq\":4,\"rows\":4,\"versions\":4,\"newest\":1798914171211054,\"salt\":\"ACQ5LA32DPXCP3CNM5MIDN6TGL\"}'),
+(12,'sample','{\"current\":\"sample\",\"history\":\"sample_history\",\"view\":\"sample_versions\",\"columns\":[{\"name\":\"uuid\",\"header\":\"uuid\",\"source\":\"uuid\",\"type\":\"text\"},{\"name\":\"ul\",\"header\":\"ul\",\"source\":\"ul\",\"type\":\"int\"},{\"name\":\"name\",\"header\":\"name\",\"source\":\"name\",\"type\":\"text\"},{\"name\":\"message_time\",\"header\":\"message_time\",\"source\":\"message_time\",\"type\":\"instant\"},{\"name\":\"message_parent_type\",\"header\":\"message_parent_type\",\"source\":\"message_parent_type\",\"type\":\"text\"},{\"name\":\"message_parent_id\",\"header\":\"message_parent_id\",\"source\":\"message_parent_id\",\"type\":\"text\"},{\"name\":\"message_position\",\"header\":\"message_position\",\"source\":\"message_position\",\"type\":\"text\"},{\"name\":\"_given\",\"type\":\"text\"}],\"key\":[0],\"time_column\":\"message_time\",\"delete_when\":\"message_deleted=true\",\"last_seq\":3,\"rows\":2,\"versions\":3,\"newest\":1706918400000000,\"unordered\":true,\"resource\":{\"keys\":[\"sample\",\"samples\"],\"id\":\"uuid\"},\"salt\":\"JONESBMBDXOYQ7QGG4C2TBMXX2\"}'),
+(13,'tube','{\"current\":\"tube\",\"history\":\"tube_history\",\"view\":\"tube_versions\",\"columns\":[{\"name\":\"uuid\",\"header\":\"uuid\",\"source\":\"uuid\",\"type\":\"text\"},{\"name\":\"wells\",\"header\":\"wells\",\"source\":\"wells\",\"type\":\"json\"},{\"name\":\"message_time\",\"header\":\"message_time\",\"source\":\"message_time\",\"type\":\"instant\"},{\"name\":\"_given\",\"type\":\"text\"}],\"key\":[0],\"time_column\":\"message_time\",\"delete_when\":\"message_deleted=true\",\"last_seq\":1,\"rows\":1,\"versions\":1,\"newest\":1706918400000000,\"unordered\":true,\"resource\":{\"keys\":[\"tube\",\"tubes\"],\"id\":\"uuid\"},\"salt\":\"JYU473AXFDFUXP63OI4ZBFKIEV\"}'),
+(14,'rents','{\"current\":\"rents\",\"history\":\"rents_history\",\"view\":\"rents_versions\",\"columns\":[{\"name\":\"id\",\"header\":\"id\",\"source\":\"id\",\"type\":\"int\"},{\"name\":\"rent\",\"header\":\"rent\",\"source\":\"rent\",\"type\":\"int\"}],\"key\":[0],\"last_seq\":2,\"rows\":2,\"versions\":2,\"newest\":1704067200000000,\"salt\":\"4SSHQQ2V6SGQWL36JAWBF32ROG\",\"digest\":{\"signature\":\"302865730140bc2eb8fec825b5c33105\",\"parts\":1,\"entries\":2}}'),
+(15,'stock_staff','{\"current\":\"stock_staff\",\"history\":\"stock_staff_history\",\"view\":\"stock_staff_versions\",\"columns\":[{\"name\":\"site\",\"header\":\"site\",\"source\":\"site\",\"type\":\"text\",\"fixed\":true},{\"name\":\"sku\",\"header\":\"sku\",\"source\":\"sku\",\"type\":\"int\",\"fixed\":true},{\"name\":\"note\",\"header\":\"note\",\"source\":\"note\",\"type\":\"text\",\"fixed\":true},{\"name\":\"edited_by\",\"header\":\"edited_by\",\"source\":\"edited_by\",\"type\":\"text\",\"fixed\":true}],\"key\":[0,1],\"origin\":\"staff of stock\",\"last_seq\":1,\"rows\":1,\"versions\":1,\"newest\":1798914172650189,\"salt\":\"SEKWAOXVADWL7WZFCZROJER22X\"}');
 /*!40000 ALTER TABLE `_garner_tables` ENABLE KEYS */;
 UNLOCK TABLES;
 DROP TABLE IF EXISTS `_garner_upkeep`;
@@ -264,20 +268,21 @@ CREATE TABLE `_garner_upkeep` (
 LOCK TABLES `_garner_upkeep` WRITE;
 /*!40000 ALTER TABLE `_garner_upkeep` DISABLE KEYS */;
 INSERT INTO `_garner_upkeep` VALUES
-(1,0,2412326266943741005,'92ee43f6042f1a6b','3ceea3a2c8a1c0fe37d413a3da943dbe5afe36de648bd83354edb40ee0e48e03'),
-(2,0,8783043570294472658,'299b1f8bbf0b5ba4','de5735128b59244447b3d991b369bf0f488aabde0256fd197ba58469e116cac7'),
-(3,0,2734008741342733910,'8f7bc45ace7865b','9f59f5c7ab396ab22f4a74abc98fb9771445a9f096f39d7e6aab7acf2ea521a8'),
-(4,0,3008127841473967508,'75dae197e0374513','08e91129296c1a492753617ec139bbf93ea1bef3c08da9a694c8b227505be51a'),
-(5,0,3195864457290024664,'5f2bd2e1a8d3395c','117417d9a4a8ee24bddcdc9bdcf6e179fcb60b6c317243a9c4685511cc6d431c'),
-(6,0,844165668802591101,'ed70fc71c6ed4500','d0d5c626a3b8fe1ebd7f699598db66b3339b88ebf6c592f5084fe17605ec59d0'),
-(7,0,186154443159149426,'a607934f21eed9b3','99cbf8837fa5e2ba83ad71ecb374eaf02d03702241ca55cfe5ffe1f2a863d957'),
-(8,0,1144989414556902938,'1f60d09dc83a8155','20184aae78c3f3dc2cf4c3203ee21bfe3aaeec1b810ae9df863e797c0bcd55ae'),
-(9,0,5819918419674858558,'e4688af9b43b5488','0a03a1bd09ce93daf3a5f23bcc784154be03325d3a28f028e8e7b424d6bcbfc2'),
-(10,0,3963187709385478314,'a8c1c9a18d5c69d','5c50db9a6caf595c1db412000490cf87b247923987d35379d7cefe20d0ef024f'),
-(11,0,3727622094649086201,'702cb9dfda7c21d6','e39809d529c09ee22cb5fa47e66b9a377513b515ca5cdbe4d415533600eaad59'),
-(12,0,4270674198598125131,'477ca8a24810fb32','87999cd0a49b4c0dec9170a4ecd4cd8cd2f41d5f5f7b91100230b4fb89889602'),
-(13,0,6431192641779034972,'144156b51ee985cb','b345e22e724790dc561562cf5e2faa6e3f1bbafce0d5954671616c484a79ab60'),
-(14,0,3209491636439884381,'9bf2161704b67732','7ad7ffd35ffdc3742975246fd81f5c322d4a1919dda29bfaf150e505ad744a40');
+(1,0,7369189069805939015,'387b80ea564ff2ac','3ceea3a2c8a1c0fe37d413a3da943dbe5afe36de648bd83354edb40ee0e48e03'),
+(2,0,134831083140921088,'9f6b4695bfec68e9','de5735128b59244447b3d991b369bf0f488aabde0256fd197ba58469e116cac7'),
+(3,0,3427215675869302480,'9efd3cc07a7c3092','9f59f5c7ab396ab22f4a74abc98fb9771445a9f096f39d7e6aab7acf2ea521a8'),
+(4,0,2924112915526786458,'9758c8cceb0a1177','08e91129296c1a492753617ec139bbf93ea1bef3c08da9a694c8b227505be51a'),
+(5,0,2128981219286785592,'e61c25c48131739e','117417d9a4a8ee24bddcdc9bdcf6e179fcb60b6c317243a9c4685511cc6d431c'),
+(6,0,747727520665582601,'716cf8ee8abc7eac','d0d5c626a3b8fe1ebd7f699598db66b3339b88ebf6c592f5084fe17605ec59d0'),
+(7,0,5498662330130234580,'e442808aa48ce0ca','99cbf8837fa5e2ba83ad71ecb374eaf02d03702241ca55cfe5ffe1f2a863d957'),
+(8,0,5706897011269287286,'1527009f975f35e4','20184aae78c3f3dc2cf4c3203ee21bfe3aaeec1b810ae9df863e797c0bcd55ae'),
+(9,0,9118610899182077902,'7d3b2ba6f33bd617','0a03a1bd09ce93daf3a5f23bcc784154be03325d3a28f028e8e7b424d6bcbfc2'),
+(10,0,8554653485992194799,'127e67c8a06090fc','5c50db9a6caf595c1db412000490cf87b247923987d35379d7cefe20d0ef024f'),
+(11,0,1962693437900735167,'b05d7bad48516433','e39809d529c09ee22cb5fa47e66b9a377513b515ca5cdbe4d415533600eaad59'),
+(12,0,4466496504601850175,'829e80a3d11b0ce1','87999cd0a49b4c0dec9170a4ecd4cd8cd2f41d5f5f7b91100230b4fb89889602'),
+(13,0,4254913940220143730,'6b7afa89e9489117','b345e22e724790dc561562cf5e2faa6e3f1bbafce0d5954671616c484a79ab60'),
+(14,0,8927786337550508892,'4b7339a9fb216d26','7ad7ffd35ffdc3742975246fd81f5c322d4a1919dda29bfaf150e505ad744a40'),
+(15,0,4934389948618464172,'24776865b529689c','64d10af504ed42e025f3dce5fdc05769a99a34c1fbf1c6d7a55bb68c5197c471');
 /*!40000 ALTER TABLE `_garner_upkeep` ENABLE KEYS */;
 UNLOCK TABLES;
 DROP TABLE IF EXISTS `_garner_users`;
@@ -297,7 +302,7 @@ CREATE TABLE `_garner_users` (
 LOCK TABLES `_garner_users` WRITE;
 /*!40000 ALTER TABLE `_garner_users` DISABLE KEYS */;
 INSERT INTO `_garner_users` VALUES
-(1,'desk','editor','north','$argon2id$v=19$m=65536,t=3,p=4$WENIVjNPWTVFV0NMS1lMNDVYNUhXRkpaUUw$VHBZVKnsEIX0SZVRS2WigQb3zb3O4z1B97+sNrPCXss','');
+(1,'desk','editor','north','$argon2id$v=19$m=65536,t=3,p=4$T1JBR05CVEtTU1YzREpPTkFUSUlJMjczTzU$P0/x7z8o91jUO8pR4mBlCH0AimKNCbyC1XOMvJ9QRtM','');
 /*!40000 ALTER TABLE `_garner_users` ENABLE KEYS */;
 UNLOCK TABLES;
 DROP TABLE IF EXISTS `current_stock`;
@@ -336,10 +341,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_2_8783043570294472658_4 BEFORE INSERT ON "current_stock" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_2_134831083140921088_4 BEFORE INSERT ON "current_stock" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 2 FOR UPDATE;
-IF _garner_edition <> 8783043570294472658 THEN
+IF _garner_edition <> 134831083140921088 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 2;
@@ -359,10 +364,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_2_8783043570294472658_5 BEFORE UPDATE ON "current_stock" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_2_134831083140921088_5 BEFORE UPDATE ON "current_stock" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 2 FOR UPDATE;
-IF _garner_edition <> 8783043570294472658 THEN
+IF _garner_edition <> 134831083140921088 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 2;
@@ -382,10 +387,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_2_8783043570294472658_6 BEFORE DELETE ON "current_stock" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_2_134831083140921088_6 BEFORE DELETE ON "current_stock" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 2 FOR UPDATE;
-IF _garner_edition <> 8783043570294472658 THEN
+IF _garner_edition <> 134831083140921088 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 2;
@@ -429,10 +434,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_4_3008127841473967508_4 BEFORE INSERT ON "events" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_4_2924112915526786458_4 BEFORE INSERT ON "events" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 4 FOR UPDATE;
-IF _garner_edition <> 3008127841473967508 THEN
+IF _garner_edition <> 2924112915526786458 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 4;
@@ -452,10 +457,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_4_3008127841473967508_5 BEFORE UPDATE ON "events" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_4_2924112915526786458_5 BEFORE UPDATE ON "events" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 4 FOR UPDATE;
-IF _garner_edition <> 3008127841473967508 THEN
+IF _garner_edition <> 2924112915526786458 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 4;
@@ -475,10 +480,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_4_3008127841473967508_6 BEFORE DELETE ON "events" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_4_2924112915526786458_6 BEFORE DELETE ON "events" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 4 FOR UPDATE;
-IF _garner_edition <> 3008127841473967508 THEN
+IF _garner_edition <> 2924112915526786458 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 4;
@@ -526,10 +531,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_4_3008127841473967508_0 BEFORE INSERT ON "events_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_4_2924112915526786458_0 BEFORE INSERT ON "events_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 4 FOR UPDATE;
-IF _garner_edition <> 3008127841473967508 THEN
+IF _garner_edition <> 2924112915526786458 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 IF NEW._op NOT IN ('insert', 'update', 'delete') THEN
@@ -554,10 +559,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_4_3008127841473967508_1 AFTER INSERT ON "events_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_4_2924112915526786458_1 AFTER INSERT ON "events_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 4 FOR UPDATE;
-IF _garner_edition <> 3008127841473967508 THEN
+IF _garner_edition <> 2924112915526786458 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 SELECT n._seq INTO _garner_newest FROM "events_history" n WHERE n."id" = NEW."id" ORDER BY n._valid_from DESC, n._seq DESC LIMIT 1 LOCK IN SHARE MODE;
@@ -583,10 +588,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_4_3008127841473967508_2 BEFORE UPDATE ON "events_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_4_2924112915526786458_2 BEFORE UPDATE ON "events_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 4 FOR UPDATE;
-IF _garner_edition <> 3008127841473967508 THEN
+IF _garner_edition <> 2924112915526786458 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 4;
@@ -606,10 +611,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_4_3008127841473967508_3 BEFORE DELETE ON "events_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_4_2924112915526786458_3 BEFORE DELETE ON "events_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 4 FOR UPDATE;
-IF _garner_edition <> 3008127841473967508 THEN
+IF _garner_edition <> 2924112915526786458 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 4;
@@ -678,10 +683,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_2_8783043570294472658_0 BEFORE INSERT ON "historic_stock" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_2_134831083140921088_0 BEFORE INSERT ON "historic_stock" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 2 FOR UPDATE;
-IF _garner_edition <> 8783043570294472658 THEN
+IF _garner_edition <> 134831083140921088 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 IF NEW._op NOT IN ('insert', 'update', 'delete') THEN
@@ -706,10 +711,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_2_8783043570294472658_1 AFTER INSERT ON "historic_stock" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_2_134831083140921088_1 AFTER INSERT ON "historic_stock" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 2 FOR UPDATE;
-IF _garner_edition <> 8783043570294472658 THEN
+IF _garner_edition <> 134831083140921088 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 SELECT n._seq INTO _garner_newest FROM "historic_stock" n WHERE n."site" = NEW."site" AND n."sku" = NEW."sku" ORDER BY n._valid_from DESC, n._seq DESC LIMIT 1 LOCK IN SHARE MODE;
@@ -735,10 +740,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_2_8783043570294472658_2 BEFORE UPDATE ON "historic_stock" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_2_134831083140921088_2 BEFORE UPDATE ON "historic_stock" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 2 FOR UPDATE;
-IF _garner_edition <> 8783043570294472658 THEN
+IF _garner_edition <> 134831083140921088 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 2;
@@ -758,10 +763,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_2_8783043570294472658_3 BEFORE DELETE ON "historic_stock" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_2_134831083140921088_3 BEFORE DELETE ON "historic_stock" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 2 FOR UPDATE;
-IF _garner_edition <> 8783043570294472658 THEN
+IF _garner_edition <> 134831083140921088 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 2;
@@ -791,9 +796,9 @@ CREATE TABLE `notes` (
 LOCK TABLES `notes` WRITE;
 /*!40000 ALTER TABLE `notes` DISABLE KEYS */;
 INSERT INTO `notes` VALUES
-('ann','yes',-264676503380481344,1,'insert','2027-01-02 17:51:28.105828',5,-529353006760962688),
-('ann','yes',-264676503380481343,2,'insert','2027-01-02 17:51:28.105828',5,-529353006760962688),
-('bo','no',1418080987094399152,3,'insert','2027-01-02 17:51:28.105828',5,2836161974188798305);
+('ann','yes',-264676503380481344,1,'insert','2027-01-02 18:22:50.263955',5,-529353006760962688),
+('ann','yes',-264676503380481343,2,'insert','2027-01-02 18:22:50.263955',5,-529353006760962688),
+('bo','no',1418080987094399152,3,'insert','2027-01-02 18:22:50.263955',5,2836161974188798305);
 /*!40000 ALTER TABLE `notes` ENABLE KEYS */;
 UNLOCK TABLES;
 /*!50003 SET @saved_cs_client      = @@character_set_client */ ;
@@ -805,10 +810,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_3_2734008741342733910_4 BEFORE INSERT ON "notes" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_3_3427215675869302480_4 BEFORE INSERT ON "notes" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 3 FOR UPDATE;
-IF _garner_edition <> 2734008741342733910 THEN
+IF _garner_edition <> 3427215675869302480 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 3;
@@ -828,10 +833,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_3_2734008741342733910_5 BEFORE UPDATE ON "notes" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_3_3427215675869302480_5 BEFORE UPDATE ON "notes" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 3 FOR UPDATE;
-IF _garner_edition <> 2734008741342733910 THEN
+IF _garner_edition <> 3427215675869302480 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 3;
@@ -851,10 +856,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_3_2734008741342733910_6 BEFORE DELETE ON "notes" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_3_3427215675869302480_6 BEFORE DELETE ON "notes" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 3 FOR UPDATE;
-IF _garner_edition <> 2734008741342733910 THEN
+IF _garner_edition <> 3427215675869302480 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 3;
@@ -885,9 +890,9 @@ CREATE TABLE `notes_history` (
 LOCK TABLES `notes_history` WRITE;
 /*!40000 ALTER TABLE `notes_history` DISABLE KEYS */;
 INSERT INTO `notes_history` VALUES
-('ann','yes',-264676503380481344,1,'insert','2027-01-02 17:51:28.105828',5,-529353006760962688),
-('ann','yes',-264676503380481343,2,'insert','2027-01-02 17:51:28.105828',5,-529353006760962688),
-('bo','no',1418080987094399152,3,'insert','2027-01-02 17:51:28.105828',5,2836161974188798305);
+('ann','yes',-264676503380481344,1,'insert','2027-01-02 18:22:50.263955',5,-529353006760962688),
+('ann','yes',-264676503380481343,2,'insert','2027-01-02 18:22:50.263955',5,-529353006760962688),
+('bo','no',1418080987094399152,3,'insert','2027-01-02 18:22:50.263955',5,2836161974188798305);
 /*!40000 ALTER TABLE `notes_history` ENABLE KEYS */;
 UNLOCK TABLES;
 /*!50003 SET @saved_cs_client      = @@character_set_client */ ;
@@ -899,10 +904,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_3_2734008741342733910_0 BEFORE INSERT ON "notes_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_3_3427215675869302480_0 BEFORE INSERT ON "notes_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 3 FOR UPDATE;
-IF _garner_edition <> 2734008741342733910 THEN
+IF _garner_edition <> 3427215675869302480 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 IF NEW._op NOT IN ('insert', 'update', 'delete') THEN
@@ -927,10 +932,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_3_2734008741342733910_1 AFTER INSERT ON "notes_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_3_3427215675869302480_1 AFTER INSERT ON "notes_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 3 FOR UPDATE;
-IF _garner_edition <> 2734008741342733910 THEN
+IF _garner_edition <> 3427215675869302480 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 SELECT n._seq INTO _garner_newest FROM "notes_history" n WHERE n."_key" = NEW."_key" ORDER BY n._valid_from DESC, n._seq DESC LIMIT 1 LOCK IN SHARE MODE;
@@ -956,10 +961,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_3_2734008741342733910_2 BEFORE UPDATE ON "notes_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_3_3427215675869302480_2 BEFORE UPDATE ON "notes_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 3 FOR UPDATE;
-IF _garner_edition <> 2734008741342733910 THEN
+IF _garner_edition <> 3427215675869302480 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 3;
@@ -979,10 +984,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_3_2734008741342733910_3 BEFORE DELETE ON "notes_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_3_3427215675869302480_3 BEFORE DELETE ON "notes_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 3 FOR UPDATE;
-IF _garner_edition <> 2734008741342733910 THEN
+IF _garner_edition <> 3427215675869302480 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 3;
@@ -1026,8 +1031,9 @@ CREATE TABLE `offers` (
 LOCK TABLES `offers` WRITE;
 /*!40000 ALTER TABLE `offers` DISABLE KEYS */;
 INSERT INTO `offers` VALUES
-(1,900,1,'insert','2027-01-02 17:51:28.640172',9,7415357718742523827),
-(2,800,3,'update','2027-01-02 17:51:28.640172',9,-3010771373821544437);
+(1,900,1,'insert','2027-01-02 18:22:50.972353',9,7415357718742523827),
+(2,800,3,'update','2027-01-02 18:22:50.972353',9,-3010771373821544437),
+(5,500,4,'insert','2027-01-02 18:22:52.830333',15,-1529461888668285555);
 /*!40000 ALTER TABLE `offers` ENABLE KEYS */;
 UNLOCK TABLES;
 /*!50003 SET @saved_cs_client      = @@character_set_client */ ;
@@ -1039,10 +1045,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_7_186154443159149426_4 BEFORE INSERT ON "offers" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_7_5498662330130234580_4 BEFORE INSERT ON "offers" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 7 FOR UPDATE;
-IF _garner_edition <> 186154443159149426 THEN
+IF _garner_edition <> 5498662330130234580 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 7;
@@ -1062,10 +1068,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_7_186154443159149426_5 BEFORE UPDATE ON "offers" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_7_5498662330130234580_5 BEFORE UPDATE ON "offers" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 7 FOR UPDATE;
-IF _garner_edition <> 186154443159149426 THEN
+IF _garner_edition <> 5498662330130234580 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 7;
@@ -1085,10 +1091,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_7_186154443159149426_6 BEFORE DELETE ON "offers" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_7_5498662330130234580_6 BEFORE DELETE ON "offers" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 7 FOR UPDATE;
-IF _garner_edition <> 186154443159149426 THEN
+IF _garner_edition <> 5498662330130234580 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 7;
@@ -1112,15 +1118,16 @@ CREATE TABLE `offers_history` (
   `_hash` bigint(20) DEFAULT NULL,
   PRIMARY KEY (`_seq`),
   KEY `_garner_7_versions` (`id`,`_valid_from`,`_seq`)
-) ENGINE=InnoDB AUTO_INCREMENT=4 DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_nopad_bin ROW_FORMAT=DYNAMIC;
+) ENGINE=InnoDB AUTO_INCREMENT=5 DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_nopad_bin ROW_FORMAT=DYNAMIC;
 /*!40101 SET character_set_client = @saved_cs_client */;
 
 LOCK TABLES `offers_history` WRITE;
 /*!40000 ALTER TABLE `offers_history` DISABLE KEYS */;
 INSERT INTO `offers_history` VALUES
-(1,900,1,'insert','2027-01-02 17:51:28.640172',9,7415357718742523827),
-(2,750,2,'insert','2027-01-02 17:51:28.640172',9,-8364232898933017183),
-(2,800,3,'update','2027-01-02 17:51:28.640172',9,-3010771373821544437);
+(1,900,1,'insert','2027-01-02 18:22:50.972353',9,7415357718742523827),
+(2,750,2,'insert','2027-01-02 18:22:50.972353',9,-8364232898933017183),
+(2,800,3,'update','2027-01-02 18:22:50.972353',9,-3010771373821544437),
+(5,500,4,'insert','2027-01-02 18:22:52.830333',15,-1529461888668285555);
 /*!40000 ALTER TABLE `offers_history` ENABLE KEYS */;
 UNLOCK TABLES;
 /*!50003 SET @saved_cs_client      = @@character_set_client */ ;
@@ -1132,10 +1139,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_7_186154443159149426_0 BEFORE INSERT ON "offers_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_7_5498662330130234580_0 BEFORE INSERT ON "offers_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 7 FOR UPDATE;
-IF _garner_edition <> 186154443159149426 THEN
+IF _garner_edition <> 5498662330130234580 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 IF NEW._op NOT IN ('insert', 'update', 'delete') THEN
@@ -1160,10 +1167,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_7_186154443159149426_1 AFTER INSERT ON "offers_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_7_5498662330130234580_1 AFTER INSERT ON "offers_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 7 FOR UPDATE;
-IF _garner_edition <> 186154443159149426 THEN
+IF _garner_edition <> 5498662330130234580 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 SELECT n._seq INTO _garner_newest FROM "offers_history" n WHERE n."id" = NEW."id" ORDER BY n._valid_from DESC, n._seq DESC LIMIT 1 LOCK IN SHARE MODE;
@@ -1189,10 +1196,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_7_186154443159149426_2 BEFORE UPDATE ON "offers_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_7_5498662330130234580_2 BEFORE UPDATE ON "offers_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 7 FOR UPDATE;
-IF _garner_edition <> 186154443159149426 THEN
+IF _garner_edition <> 5498662330130234580 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 7;
@@ -1212,10 +1219,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_7_186154443159149426_3 BEFORE DELETE ON "offers_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_7_5498662330130234580_3 BEFORE DELETE ON "offers_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 7 FOR UPDATE;
-IF _garner_edition <> 186154443159149426 THEN
+IF _garner_edition <> 5498662330130234580 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 7;
@@ -1259,8 +1266,8 @@ CREATE TABLE `orders` (
 LOCK TABLES `orders` WRITE;
 /*!40000 ALTER TABLE `orders` DISABLE KEYS */;
 INSERT INTO `orders` VALUES
-(1,10,100,1,'insert','2027-01-02 17:51:28.729340',10,6373422229510205878),
-(2,20,200,2,'insert','2027-01-02 17:51:28.729340',10,-1616786911876895715);
+(1,10,100,1,'insert','2027-01-02 18:22:51.130040',10,6373422229510205878),
+(2,20,200,2,'insert','2027-01-02 18:22:51.130040',10,-1616786911876895715);
 /*!40000 ALTER TABLE `orders` ENABLE KEYS */;
 UNLOCK TABLES;
 /*!50003 SET @saved_cs_client      = @@character_set_client */ ;
@@ -1272,10 +1279,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_8_1144989414556902938_4 BEFORE INSERT ON "orders" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_8_5706897011269287286_4 BEFORE INSERT ON "orders" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 8 FOR UPDATE;
-IF _garner_edition <> 1144989414556902938 THEN
+IF _garner_edition <> 5706897011269287286 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 8;
@@ -1295,10 +1302,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_8_1144989414556902938_5 BEFORE UPDATE ON "orders" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_8_5706897011269287286_5 BEFORE UPDATE ON "orders" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 8 FOR UPDATE;
-IF _garner_edition <> 1144989414556902938 THEN
+IF _garner_edition <> 5706897011269287286 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 8;
@@ -1318,10 +1325,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_8_1144989414556902938_6 BEFORE DELETE ON "orders" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_8_5706897011269287286_6 BEFORE DELETE ON "orders" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 8 FOR UPDATE;
-IF _garner_edition <> 1144989414556902938 THEN
+IF _garner_edition <> 5706897011269287286 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 8;
@@ -1352,8 +1359,8 @@ CREATE TABLE `orders_history` (
 LOCK TABLES `orders_history` WRITE;
 /*!40000 ALTER TABLE `orders_history` DISABLE KEYS */;
 INSERT INTO `orders_history` VALUES
-(1,10,100,1,'insert','2027-01-02 17:51:28.729340',10,6373422229510205878),
-(2,20,200,2,'insert','2027-01-02 17:51:28.729340',10,-1616786911876895715);
+(1,10,100,1,'insert','2027-01-02 18:22:51.130040',10,6373422229510205878),
+(2,20,200,2,'insert','2027-01-02 18:22:51.130040',10,-1616786911876895715);
 /*!40000 ALTER TABLE `orders_history` ENABLE KEYS */;
 UNLOCK TABLES;
 /*!50003 SET @saved_cs_client      = @@character_set_client */ ;
@@ -1365,10 +1372,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_8_1144989414556902938_0 BEFORE INSERT ON "orders_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_8_5706897011269287286_0 BEFORE INSERT ON "orders_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 8 FOR UPDATE;
-IF _garner_edition <> 1144989414556902938 THEN
+IF _garner_edition <> 5706897011269287286 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 IF NEW._op NOT IN ('insert', 'update', 'delete') THEN
@@ -1393,10 +1400,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_8_1144989414556902938_1 AFTER INSERT ON "orders_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_8_5706897011269287286_1 AFTER INSERT ON "orders_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 8 FOR UPDATE;
-IF _garner_edition <> 1144989414556902938 THEN
+IF _garner_edition <> 5706897011269287286 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 SELECT n._seq INTO _garner_newest FROM "orders_history" n WHERE n."id" = NEW."id" ORDER BY n._valid_from DESC, n._seq DESC LIMIT 1 LOCK IN SHARE MODE;
@@ -1422,10 +1429,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_8_1144989414556902938_2 BEFORE UPDATE ON "orders_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_8_5706897011269287286_2 BEFORE UPDATE ON "orders_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 8 FOR UPDATE;
-IF _garner_edition <> 1144989414556902938 THEN
+IF _garner_edition <> 5706897011269287286 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 8;
@@ -1445,10 +1452,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_8_1144989414556902938_3 BEFORE DELETE ON "orders_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_8_5706897011269287286_3 BEFORE DELETE ON "orders_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 8 FOR UPDATE;
-IF _garner_edition <> 1144989414556902938 THEN
+IF _garner_edition <> 5706897011269287286 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 8;
@@ -1493,8 +1500,8 @@ CREATE TABLE `pages` (
 
 LOCK TABLES `pages` WRITE;
 /*!40000 ALTER TABLE `pages` DISABLE KEYS */;
-INSERT INTO `pages` (`url`, `hits`, `_seq`, `_op`, `_valid_from`, `_run`, `_hash`, `_garner_key_hash`) VALUES ('/',1,1,'insert','2027-01-02 17:51:28.426965',8,-5207924961833090132,0xB4B51F5BB4E8064915FA97864BFCCA8961777EAD5FD70B7FF073F9655E363E26),
-('/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/',2,2,'insert','2027-01-02 17:51:28.426965',8,-3810227131607155303,0x2D7898582FF8FF2B8D265CA8A2955E5FF6A445A0BF9AFA0F7A450FA04DE5FA70);
+INSERT INTO `pages` (`url`, `hits`, `_seq`, `_op`, `_valid_from`, `_run`, `_hash`, `_garner_key_hash`) VALUES ('/',1,1,'insert','2027-01-02 18:22:50.834616',8,-5207924961833090132,0xB4B51F5BB4E8064915FA97864BFCCA8961777EAD5FD70B7FF073F9655E363E26),
+('/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/',2,2,'insert','2027-01-02 18:22:50.834616',8,-3810227131607155303,0x2D7898582FF8FF2B8D265CA8A2955E5FF6A445A0BF9AFA0F7A450FA04DE5FA70);
 /*!40000 ALTER TABLE `pages` ENABLE KEYS */;
 UNLOCK TABLES;
 /*!50003 SET @saved_cs_client      = @@character_set_client */ ;
@@ -1506,10 +1513,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_6_844165668802591101_4 BEFORE INSERT ON "pages" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_6_747727520665582601_4 BEFORE INSERT ON "pages" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 6 FOR UPDATE;
-IF _garner_edition <> 844165668802591101 THEN
+IF _garner_edition <> 747727520665582601 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 6;
@@ -1529,10 +1536,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_6_844165668802591101_5 BEFORE UPDATE ON "pages" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_6_747727520665582601_5 BEFORE UPDATE ON "pages" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 6 FOR UPDATE;
-IF _garner_edition <> 844165668802591101 THEN
+IF _garner_edition <> 747727520665582601 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 6;
@@ -1552,10 +1559,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_6_844165668802591101_6 BEFORE DELETE ON "pages" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_6_747727520665582601_6 BEFORE DELETE ON "pages" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 6 FOR UPDATE;
-IF _garner_edition <> 844165668802591101 THEN
+IF _garner_edition <> 747727520665582601 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 6;
@@ -1585,8 +1592,8 @@ CREATE TABLE `pages_history` (
 LOCK TABLES `pages_history` WRITE;
 /*!40000 ALTER TABLE `pages_history` DISABLE KEYS */;
 INSERT INTO `pages_history` VALUES
-('/',1,1,'insert','2027-01-02 17:51:28.426965',8,-5207924961833090132),
-('/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/',2,2,'insert','2027-01-02 17:51:28.426965',8,-3810227131607155303);
+('/',1,1,'insert','2027-01-02 18:22:50.834616',8,-5207924961833090132),
+('/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/',2,2,'insert','2027-01-02 18:22:50.834616',8,-3810227131607155303);
 /*!40000 ALTER TABLE `pages_history` ENABLE KEYS */;
 UNLOCK TABLES;
 /*!50003 SET @saved_cs_client      = @@character_set_client */ ;
@@ -1598,10 +1605,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_6_844165668802591101_0 BEFORE INSERT ON "pages_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_6_747727520665582601_0 BEFORE INSERT ON "pages_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 6 FOR UPDATE;
-IF _garner_edition <> 844165668802591101 THEN
+IF _garner_edition <> 747727520665582601 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 IF NEW._op NOT IN ('insert', 'update', 'delete') THEN
@@ -1626,10 +1633,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_6_844165668802591101_1 AFTER INSERT ON "pages_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_6_747727520665582601_1 AFTER INSERT ON "pages_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 6 FOR UPDATE;
-IF _garner_edition <> 844165668802591101 THEN
+IF _garner_edition <> 747727520665582601 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 SELECT n._seq INTO _garner_newest FROM "pages_history" n WHERE n."url" = NEW."url" ORDER BY n._valid_from DESC, n._seq DESC LIMIT 1 LOCK IN SHARE MODE;
@@ -1655,10 +1662,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_6_844165668802591101_2 BEFORE UPDATE ON "pages_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_6_747727520665582601_2 BEFORE UPDATE ON "pages_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 6 FOR UPDATE;
-IF _garner_edition <> 844165668802591101 THEN
+IF _garner_edition <> 747727520665582601 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 6;
@@ -1678,10 +1685,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_6_844165668802591101_3 BEFORE DELETE ON "pages_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_6_747727520665582601_3 BEFORE DELETE ON "pages_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 6 FOR UPDATE;
-IF _garner_edition <> 844165668802591101 THEN
+IF _garner_edition <> 747727520665582601 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 6;
@@ -1724,8 +1731,8 @@ CREATE TABLE `people` (
 LOCK TABLES `people` WRITE;
 /*!40000 ALTER TABLE `people` DISABLE KEYS */;
 INSERT INTO `people` VALUES
-('ann@example.org',31,1,'insert','2027-01-02 17:51:28.303884',7,-2516715043263371605),
-('di@example.org',28,3,'insert','2027-01-02 17:51:29.795408',NULL,NULL);
+('ann@example.org',31,1,'insert','2027-01-02 18:22:50.646272',7,-2516715043263371605),
+('di@example.org',28,3,'insert','2027-01-02 18:22:52.922539',NULL,NULL);
 /*!40000 ALTER TABLE `people` ENABLE KEYS */;
 UNLOCK TABLES;
 /*!50003 SET @saved_cs_client      = @@character_set_client */ ;
@@ -1737,10 +1744,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_5_3195864457290024664_4 BEFORE INSERT ON "people" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_5_2128981219286785592_4 BEFORE INSERT ON "people" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 5 FOR UPDATE;
-IF _garner_edition <> 3195864457290024664 THEN
+IF _garner_edition <> 2128981219286785592 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 5;
@@ -1760,10 +1767,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_5_3195864457290024664_5 BEFORE UPDATE ON "people" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_5_2128981219286785592_5 BEFORE UPDATE ON "people" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 5 FOR UPDATE;
-IF _garner_edition <> 3195864457290024664 THEN
+IF _garner_edition <> 2128981219286785592 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 5;
@@ -1783,10 +1790,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_5_3195864457290024664_6 BEFORE DELETE ON "people" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_5_2128981219286785592_6 BEFORE DELETE ON "people" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 5 FOR UPDATE;
-IF _garner_edition <> 3195864457290024664 THEN
+IF _garner_edition <> 2128981219286785592 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 5;
@@ -1816,8 +1823,8 @@ CREATE TABLE `people_history` (
 LOCK TABLES `people_history` WRITE;
 /*!40000 ALTER TABLE `people_history` DISABLE KEYS */;
 INSERT INTO `people_history` VALUES
-('ann@example.org',31,1,'insert','2027-01-02 17:51:28.303884',7,-2516715043263371605),
-('di@example.org',28,3,'insert','2027-01-02 17:51:29.795408',NULL,NULL);
+('ann@example.org',31,1,'insert','2027-01-02 18:22:50.646272',7,-2516715043263371605),
+('di@example.org',28,3,'insert','2027-01-02 18:22:52.922539',NULL,NULL);
 /*!40000 ALTER TABLE `people_history` ENABLE KEYS */;
 UNLOCK TABLES;
 /*!50003 SET @saved_cs_client      = @@character_set_client */ ;
@@ -1829,10 +1836,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_5_3195864457290024664_0 BEFORE INSERT ON "people_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_5_2128981219286785592_0 BEFORE INSERT ON "people_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 5 FOR UPDATE;
-IF _garner_edition <> 3195864457290024664 THEN
+IF _garner_edition <> 2128981219286785592 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 IF NEW._op NOT IN ('insert', 'update', 'delete') THEN
@@ -1857,10 +1864,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_5_3195864457290024664_1 AFTER INSERT ON "people_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_5_2128981219286785592_1 AFTER INSERT ON "people_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 5 FOR UPDATE;
-IF _garner_edition <> 3195864457290024664 THEN
+IF _garner_edition <> 2128981219286785592 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 SELECT n._seq INTO _garner_newest FROM "people_history" n WHERE n."email" = NEW."email" ORDER BY n._valid_from DESC, n._seq DESC LIMIT 1 LOCK IN SHARE MODE;
@@ -1886,10 +1893,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_5_3195864457290024664_2 BEFORE UPDATE ON "people_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_5_2128981219286785592_2 BEFORE UPDATE ON "people_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 5 FOR UPDATE;
-IF _garner_edition <> 3195864457290024664 THEN
+IF _garner_edition <> 2128981219286785592 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 5;
@@ -1909,10 +1916,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_5_3195864457290024664_3 BEFORE DELETE ON "people_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_5_2128981219286785592_3 BEFORE DELETE ON "people_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 5 FOR UPDATE;
-IF _garner_edition <> 3195864457290024664 THEN
+IF _garner_edition <> 2128981219286785592 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 5;
@@ -1958,9 +1965,9 @@ CREATE TABLE `pim_albums` (
 LOCK TABLES `pim_albums` WRITE;
 /*!40000 ALTER TABLE `pim_albums` DISABLE KEYS */;
 INSERT INTO `pim_albums` VALUES
-(1,'{\"de\":\"Nachtzug\",\"en\":\"Night Train\"}',4.500000000000000000000000000000,0,0,1,'insert','2027-01-02 17:51:28.799466',11,5618929806894636987),
-(2,'{\"de\":\"Ebbe\"}',3.000000000000000000000000000000,0,0,2,'insert','2027-01-02 17:51:28.799466',11,2396972920687172991),
-(3,'{\"en\":\"Paper Boats\"}',5.000000000000000000000000000000,0,0,3,'insert','2027-01-02 17:51:28.799466',11,-5376490845985551834);
+(1,'{\"de\":\"Nachtzug\",\"en\":\"Night Train\"}',4.500000000000000000000000000000,0,0,1,'insert','2027-01-02 18:22:51.211054',11,5618929806894636987),
+(2,'{\"de\":\"Ebbe\"}',3.000000000000000000000000000000,0,0,2,'insert','2027-01-02 18:22:51.211054',11,2396972920687172991),
+(3,'{\"en\":\"Paper Boats\"}',5.000000000000000000000000000000,0,0,3,'insert','2027-01-02 18:22:51.211054',11,-5376490845985551834);
 /*!40000 ALTER TABLE `pim_albums` ENABLE KEYS */;
 UNLOCK TABLES;
 /*!50003 SET @saved_cs_client      = @@character_set_client */ ;
@@ -1972,10 +1979,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_10_3963187709385478314_4 BEFORE INSERT ON "pim_albums" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_10_8554653485992194799_4 BEFORE INSERT ON "pim_albums" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 10 FOR UPDATE;
-IF _garner_edition <> 3963187709385478314 THEN
+IF _garner_edition <> 8554653485992194799 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 10;
@@ -1995,10 +2002,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_10_3963187709385478314_5 BEFORE UPDATE ON "pim_albums" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_10_8554653485992194799_5 BEFORE UPDATE ON "pim_albums" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 10 FOR UPDATE;
-IF _garner_edition <> 3963187709385478314 THEN
+IF _garner_edition <> 8554653485992194799 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 10;
@@ -2018,10 +2025,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_10_3963187709385478314_6 BEFORE DELETE ON "pim_albums" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_10_8554653485992194799_6 BEFORE DELETE ON "pim_albums" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 10 FOR UPDATE;
-IF _garner_edition <> 3963187709385478314 THEN
+IF _garner_edition <> 8554653485992194799 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 10;
@@ -2054,9 +2061,9 @@ CREATE TABLE `pim_albums_history` (
 LOCK TABLES `pim_albums_history` WRITE;
 /*!40000 ALTER TABLE `pim_albums_history` DISABLE KEYS */;
 INSERT INTO `pim_albums_history` VALUES
-(1,'{\"de\":\"Nachtzug\",\"en\":\"Night Train\"}',4.500000000000000000000000000000,0,0,1,'insert','2027-01-02 17:51:28.799466',11,5618929806894636987),
-(2,'{\"de\":\"Ebbe\"}',3.000000000000000000000000000000,0,0,2,'insert','2027-01-02 17:51:28.799466',11,2396972920687172991),
-(3,'{\"en\":\"Paper Boats\"}',5.000000000000000000000000000000,0,0,3,'insert','2027-01-02 17:51:28.799466',11,-5376490845985551834);
+(1,'{\"de\":\"Nachtzug\",\"en\":\"Night Train\"}',4.500000000000000000000000000000,0,0,1,'insert','2027-01-02 18:22:51.211054',11,5618929806894636987),
+(2,'{\"de\":\"Ebbe\"}',3.000000000000000000000000000000,0,0,2,'insert','2027-01-02 18:22:51.211054',11,2396972920687172991),
+(3,'{\"en\":\"Paper Boats\"}',5.000000000000000000000000000000,0,0,3,'insert','2027-01-02 18:22:51.211054',11,-5376490845985551834);
 /*!40000 ALTER TABLE `pim_albums_history` ENABLE KEYS */;
 UNLOCK TABLES;
 /*!50003 SET @saved_cs_client      = @@character_set_client */ ;
@@ -2068,10 +2075,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_10_3963187709385478314_0 BEFORE INSERT ON "pim_albums_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_10_8554653485992194799_0 BEFORE INSERT ON "pim_albums_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 10 FOR UPDATE;
-IF _garner_edition <> 3963187709385478314 THEN
+IF _garner_edition <> 8554653485992194799 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 IF NEW._op NOT IN ('insert', 'update', 'delete') THEN
@@ -2096,10 +2103,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_10_3963187709385478314_1 AFTER INSERT ON "pim_albums_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_10_8554653485992194799_1 AFTER INSERT ON "pim_albums_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 10 FOR UPDATE;
-IF _garner_edition <> 3963187709385478314 THEN
+IF _garner_edition <> 8554653485992194799 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 SELECT n._seq INTO _garner_newest FROM "pim_albums_history" n WHERE n."id" = NEW."id" ORDER BY n._valid_from DESC, n._seq DESC LIMIT 1 LOCK IN SHARE MODE;
@@ -2125,10 +2132,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_10_3963187709385478314_2 BEFORE UPDATE ON "pim_albums_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_10_8554653485992194799_2 BEFORE UPDATE ON "pim_albums_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 10 FOR UPDATE;
-IF _garner_edition <> 3963187709385478314 THEN
+IF _garner_edition <> 8554653485992194799 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 10;
@@ -2148,10 +2155,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_10_3963187709385478314_3 BEFORE DELETE ON "pim_albums_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_10_8554653485992194799_3 BEFORE DELETE ON "pim_albums_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 10 FOR UPDATE;
-IF _garner_edition <> 3963187709385478314 THEN
+IF _garner_edition <> 8554653485992194799 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 10;
@@ -2200,11 +2207,11 @@ CREATE TABLE `pim_songs` (
 LOCK TABLES `pim_songs` WRITE;
 /*!40000 ALTER TABLE `pim_songs` DISABLE KEYS */;
 INSERT INTO `pim_songs` VALUES
-(1,'Departure',214,0,0,1,'insert','2027-01-02 17:51:28.799466',11,-8007041431811531962),
-(2,'Sleeper Car',187,0,0,2,'insert','2027-01-02 17:51:28.799466',11,1115643205081060580),
-(3,'Low Water',240,0,0,3,'insert','2027-01-02 17:51:28.799466',11,2257560108441040958),
-(4,'Fold',158,0,0,4,'insert','2027-01-02 17:51:28.799466',11,-8191751014590456933),
-(5,'Sketch',95,0,0,5,'insert','2027-01-02 17:51:28.799466',11,5903442701476574467);
+(1,'Departure',214,0,0,1,'insert','2027-01-02 18:22:51.211054',11,-8007041431811531962),
+(2,'Sleeper Car',187,0,0,2,'insert','2027-01-02 18:22:51.211054',11,1115643205081060580),
+(3,'Low Water',240,0,0,3,'insert','2027-01-02 18:22:51.211054',11,2257560108441040958),
+(4,'Fold',158,0,0,4,'insert','2027-01-02 18:22:51.211054',11,-8191751014590456933),
+(5,'Sketch',95,0,0,5,'insert','2027-01-02 18:22:51.211054',11,5903442701476574467);
 /*!40000 ALTER TABLE `pim_songs` ENABLE KEYS */;
 UNLOCK TABLES;
 /*!50003 SET @saved_cs_client      = @@character_set_client */ ;
@@ -2216,10 +2223,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_9_5819918419674858558_4 BEFORE INSERT ON "pim_songs" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_9_9118610899182077902_4 BEFORE INSERT ON "pim_songs" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 9 FOR UPDATE;
-IF _garner_edition <> 5819918419674858558 THEN
+IF _garner_edition <> 9118610899182077902 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 9;
@@ -2239,10 +2246,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_9_5819918419674858558_5 BEFORE UPDATE ON "pim_songs" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_9_9118610899182077902_5 BEFORE UPDATE ON "pim_songs" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 9 FOR UPDATE;
-IF _garner_edition <> 5819918419674858558 THEN
+IF _garner_edition <> 9118610899182077902 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 9;
@@ -2262,10 +2269,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_9_5819918419674858558_6 BEFORE DELETE ON "pim_songs" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_9_9118610899182077902_6 BEFORE DELETE ON "pim_songs" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 9 FOR UPDATE;
-IF _garner_edition <> 5819918419674858558 THEN
+IF _garner_edition <> 9118610899182077902 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 9;
@@ -2295,10 +2302,10 @@ CREATE TABLE `pim_songs_album` (
 LOCK TABLES `pim_songs_album` WRITE;
 /*!40000 ALTER TABLE `pim_songs_album` DISABLE KEYS */;
 INSERT INTO `pim_songs_album` VALUES
-(1,1,1,1,'insert','2027-01-02 17:51:28.799466',11,2668486910668689755),
-(2,1,1,2,'insert','2027-01-02 17:51:28.799466',11,-1274547619880222847),
-(3,2,1,3,'insert','2027-01-02 17:51:28.799466',11,6330418580911758244),
-(4,3,1,4,'insert','2027-01-02 17:51:28.799466',11,1896094539571081052);
+(1,1,1,1,'insert','2027-01-02 18:22:51.211054',11,2668486910668689755),
+(2,1,1,2,'insert','2027-01-02 18:22:51.211054',11,-1274547619880222847),
+(3,2,1,3,'insert','2027-01-02 18:22:51.211054',11,6330418580911758244),
+(4,3,1,4,'insert','2027-01-02 18:22:51.211054',11,1896094539571081052);
 /*!40000 ALTER TABLE `pim_songs_album` ENABLE KEYS */;
 UNLOCK TABLES;
 /*!50003 SET @saved_cs_client      = @@character_set_client */ ;
@@ -2310,10 +2317,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_11_3727622094649086201_4 BEFORE INSERT ON "pim_songs_album" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_11_1962693437900735167_4 BEFORE INSERT ON "pim_songs_album" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 11 FOR UPDATE;
-IF _garner_edition <> 3727622094649086201 THEN
+IF _garner_edition <> 1962693437900735167 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 11;
@@ -2333,10 +2340,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_11_3727622094649086201_5 BEFORE UPDATE ON "pim_songs_album" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_11_1962693437900735167_5 BEFORE UPDATE ON "pim_songs_album" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 11 FOR UPDATE;
-IF _garner_edition <> 3727622094649086201 THEN
+IF _garner_edition <> 1962693437900735167 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 11;
@@ -2356,10 +2363,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_11_3727622094649086201_6 BEFORE DELETE ON "pim_songs_album" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_11_1962693437900735167_6 BEFORE DELETE ON "pim_songs_album" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 11 FOR UPDATE;
-IF _garner_edition <> 3727622094649086201 THEN
+IF _garner_edition <> 1962693437900735167 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 11;
@@ -2390,10 +2397,10 @@ CREATE TABLE `pim_songs_album_history` (
 LOCK TABLES `pim_songs_album_history` WRITE;
 /*!40000 ALTER TABLE `pim_songs_album_history` DISABLE KEYS */;
 INSERT INTO `pim_songs_album_history` VALUES
-(1,1,1,1,'insert','2027-01-02 17:51:28.799466',11,2668486910668689755),
-(2,1,1,2,'insert','2027-01-02 17:51:28.799466',11,-1274547619880222847),
-(3,2,1,3,'insert','2027-01-02 17:51:28.799466',11,6330418580911758244),
-(4,3,1,4,'insert','2027-01-02 17:51:28.799466',11,1896094539571081052);
+(1,1,1,1,'insert','2027-01-02 18:22:51.211054',11,2668486910668689755),
+(2,1,1,2,'insert','2027-01-02 18:22:51.211054',11,-1274547619880222847),
+(3,2,1,3,'insert','2027-01-02 18:22:51.211054',11,6330418580911758244),
+(4,3,1,4,'insert','2027-01-02 18:22:51.211054',11,1896094539571081052);
 /*!40000 ALTER TABLE `pim_songs_album_history` ENABLE KEYS */;
 UNLOCK TABLES;
 /*!50003 SET @saved_cs_client      = @@character_set_client */ ;
@@ -2405,10 +2412,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_11_3727622094649086201_0 BEFORE INSERT ON "pim_songs_album_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_11_1962693437900735167_0 BEFORE INSERT ON "pim_songs_album_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 11 FOR UPDATE;
-IF _garner_edition <> 3727622094649086201 THEN
+IF _garner_edition <> 1962693437900735167 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 IF NEW._op NOT IN ('insert', 'update', 'delete') THEN
@@ -2433,10 +2440,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_11_3727622094649086201_1 AFTER INSERT ON "pim_songs_album_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_11_1962693437900735167_1 AFTER INSERT ON "pim_songs_album_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 11 FOR UPDATE;
-IF _garner_edition <> 3727622094649086201 THEN
+IF _garner_edition <> 1962693437900735167 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 SELECT n._seq INTO _garner_newest FROM "pim_songs_album_history" n WHERE n."from_id" = NEW."from_id" AND n."to_id" = NEW."to_id" ORDER BY n._valid_from DESC, n._seq DESC LIMIT 1 LOCK IN SHARE MODE;
@@ -2462,10 +2469,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_11_3727622094649086201_2 BEFORE UPDATE ON "pim_songs_album_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_11_1962693437900735167_2 BEFORE UPDATE ON "pim_songs_album_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 11 FOR UPDATE;
-IF _garner_edition <> 3727622094649086201 THEN
+IF _garner_edition <> 1962693437900735167 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 11;
@@ -2485,10 +2492,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_11_3727622094649086201_3 BEFORE DELETE ON "pim_songs_album_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_11_1962693437900735167_3 BEFORE DELETE ON "pim_songs_album_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 11 FOR UPDATE;
-IF _garner_edition <> 3727622094649086201 THEN
+IF _garner_edition <> 1962693437900735167 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 11;
@@ -2536,11 +2543,11 @@ CREATE TABLE `pim_songs_history` (
 LOCK TABLES `pim_songs_history` WRITE;
 /*!40000 ALTER TABLE `pim_songs_history` DISABLE KEYS */;
 INSERT INTO `pim_songs_history` VALUES
-(1,'Departure',214,0,0,1,'insert','2027-01-02 17:51:28.799466',11,-8007041431811531962),
-(2,'Sleeper Car',187,0,0,2,'insert','2027-01-02 17:51:28.799466',11,1115643205081060580),
-(3,'Low Water',240,0,0,3,'insert','2027-01-02 17:51:28.799466',11,2257560108441040958),
-(4,'Fold',158,0,0,4,'insert','2027-01-02 17:51:28.799466',11,-8191751014590456933),
-(5,'Sketch',95,0,0,5,'insert','2027-01-02 17:51:28.799466',11,5903442701476574467);
+(1,'Departure',214,0,0,1,'insert','2027-01-02 18:22:51.211054',11,-8007041431811531962),
+(2,'Sleeper Car',187,0,0,2,'insert','2027-01-02 18:22:51.211054',11,1115643205081060580),
+(3,'Low Water',240,0,0,3,'insert','2027-01-02 18:22:51.211054',11,2257560108441040958),
+(4,'Fold',158,0,0,4,'insert','2027-01-02 18:22:51.211054',11,-8191751014590456933),
+(5,'Sketch',95,0,0,5,'insert','2027-01-02 18:22:51.211054',11,5903442701476574467);
 /*!40000 ALTER TABLE `pim_songs_history` ENABLE KEYS */;
 UNLOCK TABLES;
 /*!50003 SET @saved_cs_client      = @@character_set_client */ ;
@@ -2552,10 +2559,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_9_5819918419674858558_0 BEFORE INSERT ON "pim_songs_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_9_9118610899182077902_0 BEFORE INSERT ON "pim_songs_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 9 FOR UPDATE;
-IF _garner_edition <> 5819918419674858558 THEN
+IF _garner_edition <> 9118610899182077902 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 IF NEW._op NOT IN ('insert', 'update', 'delete') THEN
@@ -2580,10 +2587,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_9_5819918419674858558_1 AFTER INSERT ON "pim_songs_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_9_9118610899182077902_1 AFTER INSERT ON "pim_songs_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 9 FOR UPDATE;
-IF _garner_edition <> 5819918419674858558 THEN
+IF _garner_edition <> 9118610899182077902 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 SELECT n._seq INTO _garner_newest FROM "pim_songs_history" n WHERE n."id" = NEW."id" ORDER BY n._valid_from DESC, n._seq DESC LIMIT 1 LOCK IN SHARE MODE;
@@ -2609,10 +2616,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_9_5819918419674858558_2 BEFORE UPDATE ON "pim_songs_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_9_9118610899182077902_2 BEFORE UPDATE ON "pim_songs_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 9 FOR UPDATE;
-IF _garner_edition <> 5819918419674858558 THEN
+IF _garner_edition <> 9118610899182077902 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 9;
@@ -2632,10 +2639,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_9_5819918419674858558_3 BEFORE DELETE ON "pim_songs_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_9_9118610899182077902_3 BEFORE DELETE ON "pim_songs_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 9 FOR UPDATE;
-IF _garner_edition <> 5819918419674858558 THEN
+IF _garner_edition <> 9118610899182077902 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 9;
@@ -2694,10 +2701,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_14_3209491636439884381_4 BEFORE INSERT ON "rents" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_14_8927786337550508892_4 BEFORE INSERT ON "rents" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 14 FOR UPDATE;
-IF _garner_edition <> 3209491636439884381 THEN
+IF _garner_edition <> 8927786337550508892 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 14;
@@ -2717,10 +2724,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_14_3209491636439884381_5 BEFORE UPDATE ON "rents" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_14_8927786337550508892_5 BEFORE UPDATE ON "rents" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 14 FOR UPDATE;
-IF _garner_edition <> 3209491636439884381 THEN
+IF _garner_edition <> 8927786337550508892 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 14;
@@ -2740,10 +2747,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_14_3209491636439884381_6 BEFORE DELETE ON "rents" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_14_8927786337550508892_6 BEFORE DELETE ON "rents" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 14 FOR UPDATE;
-IF _garner_edition <> 3209491636439884381 THEN
+IF _garner_edition <> 8927786337550508892 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 14;
@@ -2786,10 +2793,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_14_3209491636439884381_0 BEFORE INSERT ON "rents_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_14_8927786337550508892_0 BEFORE INSERT ON "rents_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 14 FOR UPDATE;
-IF _garner_edition <> 3209491636439884381 THEN
+IF _garner_edition <> 8927786337550508892 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 IF NEW._op NOT IN ('insert', 'update', 'delete') THEN
@@ -2814,10 +2821,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_14_3209491636439884381_1 AFTER INSERT ON "rents_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_14_8927786337550508892_1 AFTER INSERT ON "rents_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 14 FOR UPDATE;
-IF _garner_edition <> 3209491636439884381 THEN
+IF _garner_edition <> 8927786337550508892 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 SELECT n._seq INTO _garner_newest FROM "rents_history" n WHERE n."id" = NEW."id" ORDER BY n._valid_from DESC, n._seq DESC LIMIT 1 LOCK IN SHARE MODE;
@@ -2843,10 +2850,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_14_3209491636439884381_2 BEFORE UPDATE ON "rents_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_14_8927786337550508892_2 BEFORE UPDATE ON "rents_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 14 FOR UPDATE;
-IF _garner_edition <> 3209491636439884381 THEN
+IF _garner_edition <> 8927786337550508892 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 14;
@@ -2866,10 +2873,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_14_3209491636439884381_3 BEFORE DELETE ON "rents_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_14_8927786337550508892_3 BEFORE DELETE ON "rents_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 14 FOR UPDATE;
-IF _garner_edition <> 3209491636439884381 THEN
+IF _garner_edition <> 8927786337550508892 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 14;
@@ -2931,10 +2938,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_12_4270674198598125131_4 BEFORE INSERT ON "sample" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_12_4466496504601850175_4 BEFORE INSERT ON "sample" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 12 FOR UPDATE;
-IF _garner_edition <> 4270674198598125131 THEN
+IF _garner_edition <> 4466496504601850175 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 12;
@@ -2954,10 +2961,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_12_4270674198598125131_5 BEFORE UPDATE ON "sample" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_12_4466496504601850175_5 BEFORE UPDATE ON "sample" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 12 FOR UPDATE;
-IF _garner_edition <> 4270674198598125131 THEN
+IF _garner_edition <> 4466496504601850175 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 12;
@@ -2977,10 +2984,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_12_4270674198598125131_6 BEFORE DELETE ON "sample" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_12_4466496504601850175_6 BEFORE DELETE ON "sample" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 12 FOR UPDATE;
-IF _garner_edition <> 4270674198598125131 THEN
+IF _garner_edition <> 4466496504601850175 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 12;
@@ -3030,10 +3037,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_12_4270674198598125131_0 BEFORE INSERT ON "sample_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_12_4466496504601850175_0 BEFORE INSERT ON "sample_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 12 FOR UPDATE;
-IF _garner_edition <> 4270674198598125131 THEN
+IF _garner_edition <> 4466496504601850175 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 IF NEW._op NOT IN ('insert', 'update', 'delete') THEN
@@ -3058,10 +3065,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_12_4270674198598125131_1 AFTER INSERT ON "sample_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_12_4466496504601850175_1 AFTER INSERT ON "sample_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 12 FOR UPDATE;
-IF _garner_edition <> 4270674198598125131 THEN
+IF _garner_edition <> 4466496504601850175 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 SELECT n._seq INTO _garner_newest FROM "sample_history" n WHERE n."uuid" = NEW."uuid" ORDER BY n._valid_from DESC, n._seq DESC LIMIT 1 LOCK IN SHARE MODE;
@@ -3087,10 +3094,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_12_4270674198598125131_2 BEFORE UPDATE ON "sample_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_12_4466496504601850175_2 BEFORE UPDATE ON "sample_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 12 FOR UPDATE;
-IF _garner_edition <> 4270674198598125131 THEN
+IF _garner_edition <> 4466496504601850175 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 12;
@@ -3110,10 +3117,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_12_4270674198598125131_3 BEFORE DELETE ON "sample_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_12_4466496504601850175_3 BEFORE DELETE ON "sample_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 12 FOR UPDATE;
-IF _garner_edition <> 4270674198598125131 THEN
+IF _garner_edition <> 4466496504601850175 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 12;
@@ -3137,6 +3144,241 @@ SET character_set_client = utf8mb4;
  NULL AS `message_parent_id`,
  NULL AS `message_position`,
  NULL AS `_given`,
+ NULL AS `_seq`,
+ NULL AS `_op`,
+ NULL AS `_valid_from`,
+ NULL AS `_run`,
+ NULL AS `_hash`,
+ NULL AS `_valid_to` */;
+SET character_set_client = @saved_cs_client;
+DROP TABLE IF EXISTS `stock_staff`;
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!40101 SET character_set_client = utf8mb4 */;
+CREATE TABLE `stock_staff` (
+  `site` varchar(762) NOT NULL,
+  `sku` bigint(20) NOT NULL,
+  `note` longtext DEFAULT NULL,
+  `edited_by` longtext DEFAULT NULL,
+  `_seq` bigint(20) NOT NULL,
+  `_op` varchar(6) NOT NULL,
+  `_valid_from` datetime(6) NOT NULL,
+  `_run` bigint(20) DEFAULT NULL,
+  `_hash` bigint(20) DEFAULT NULL,
+  PRIMARY KEY (`site`,`sku`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_nopad_bin ROW_FORMAT=DYNAMIC;
+/*!40101 SET character_set_client = @saved_cs_client */;
+
+LOCK TABLES `stock_staff` WRITE;
+/*!40000 ALTER TABLE `stock_staff` DISABLE KEYS */;
+INSERT INTO `stock_staff` VALUES
+('a ',1,'007','desk',1,'insert','2027-01-02 18:22:52.650189',14,8276345183477643629);
+/*!40000 ALTER TABLE `stock_staff` ENABLE KEYS */;
+UNLOCK TABLES;
+/*!50003 SET @saved_cs_client      = @@character_set_client */ ;
+/*!50003 SET @saved_cs_results     = @@character_set_results */ ;
+/*!50003 SET @saved_col_connection = @@collation_connection */ ;
+/*!50003 SET character_set_client  = utf8mb4 */ ;
+/*!50003 SET character_set_results = utf8mb4 */ ;
+/*!50003 SET collation_connection  = utf8mb4_nopad_bin */ ;
+/*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
+/*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
+DELIMITER ;;
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_15_4934389948618464172_4 BEFORE INSERT ON "stock_staff" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
+SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 15 FOR UPDATE;
+IF _garner_edition <> 4934389948618464172 THEN
+  SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
+END IF;
+UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 15;
+END; END IF 
+*/;;
+DELIMITER ;
+/*!50003 SET sql_mode              = @saved_sql_mode */ ;
+/*!50003 SET character_set_client  = @saved_cs_client */ ;
+/*!50003 SET character_set_results = @saved_cs_results */ ;
+/*!50003 SET collation_connection  = @saved_col_connection */ ;
+/*!50003 SET @saved_cs_client      = @@character_set_client */ ;
+/*!50003 SET @saved_cs_results     = @@character_set_results */ ;
+/*!50003 SET @saved_col_connection = @@collation_connection */ ;
+/*!50003 SET character_set_client  = utf8mb4 */ ;
+/*!50003 SET character_set_results = utf8mb4 */ ;
+/*!50003 SET collation_connection  = utf8mb4_nopad_bin */ ;
+/*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
+/*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
+DELIMITER ;;
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_15_4934389948618464172_5 BEFORE UPDATE ON "stock_staff" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
+SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 15 FOR UPDATE;
+IF _garner_edition <> 4934389948618464172 THEN
+  SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
+END IF;
+UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 15;
+END; END IF 
+*/;;
+DELIMITER ;
+/*!50003 SET sql_mode              = @saved_sql_mode */ ;
+/*!50003 SET character_set_client  = @saved_cs_client */ ;
+/*!50003 SET character_set_results = @saved_cs_results */ ;
+/*!50003 SET collation_connection  = @saved_col_connection */ ;
+/*!50003 SET @saved_cs_client      = @@character_set_client */ ;
+/*!50003 SET @saved_cs_results     = @@character_set_results */ ;
+/*!50003 SET @saved_col_connection = @@collation_connection */ ;
+/*!50003 SET character_set_client  = utf8mb4 */ ;
+/*!50003 SET character_set_results = utf8mb4 */ ;
+/*!50003 SET collation_connection  = utf8mb4_nopad_bin */ ;
+/*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
+/*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
+DELIMITER ;;
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_15_4934389948618464172_6 BEFORE DELETE ON "stock_staff" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
+SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 15 FOR UPDATE;
+IF _garner_edition <> 4934389948618464172 THEN
+  SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
+END IF;
+UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 15;
+END; END IF 
+*/;;
+DELIMITER ;
+/*!50003 SET sql_mode              = @saved_sql_mode */ ;
+/*!50003 SET character_set_client  = @saved_cs_client */ ;
+/*!50003 SET character_set_results = @saved_cs_results */ ;
+/*!50003 SET collation_connection  = @saved_col_connection */ ;
+DROP TABLE IF EXISTS `stock_staff_history`;
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!40101 SET character_set_client = utf8mb4 */;
+CREATE TABLE `stock_staff_history` (
+  `site` varchar(762) NOT NULL,
+  `sku` bigint(20) NOT NULL,
+  `note` longtext DEFAULT NULL,
+  `edited_by` longtext DEFAULT NULL,
+  `_seq` bigint(20) NOT NULL AUTO_INCREMENT,
+  `_op` varchar(6) NOT NULL DEFAULT 'insert',
+  `_valid_from` datetime(6) NOT NULL DEFAULT utc_timestamp(6),
+  `_run` bigint(20) DEFAULT NULL,
+  `_hash` bigint(20) DEFAULT NULL,
+  PRIMARY KEY (`_seq`),
+  KEY `_garner_15_versions` (`site`,`sku`,`_valid_from`,`_seq`)
+) ENGINE=InnoDB AUTO_INCREMENT=2 DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_nopad_bin ROW_FORMAT=DYNAMIC;
+/*!40101 SET character_set_client = @saved_cs_client */;
+
+LOCK TABLES `stock_staff_history` WRITE;
+/*!40000 ALTER TABLE `stock_staff_history` DISABLE KEYS */;
+INSERT INTO `stock_staff_history` VALUES
+('a ',1,'007','desk',1,'insert','2027-01-02 18:22:52.650189',14,8276345183477643629);
+/*!40000 ALTER TABLE `stock_staff_history` ENABLE KEYS */;
+UNLOCK TABLES;
+/*!50003 SET @saved_cs_client      = @@character_set_client */ ;
+/*!50003 SET @saved_cs_results     = @@character_set_results */ ;
+/*!50003 SET @saved_col_connection = @@collation_connection */ ;
+/*!50003 SET character_set_client  = utf8mb4 */ ;
+/*!50003 SET character_set_results = utf8mb4 */ ;
+/*!50003 SET collation_connection  = utf8mb4_nopad_bin */ ;
+/*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
+/*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
+DELIMITER ;;
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_15_4934389948618464172_0 BEFORE INSERT ON "stock_staff_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
+SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 15 FOR UPDATE;
+IF _garner_edition <> 4934389948618464172 THEN
+  SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
+END IF;
+IF NEW._op NOT IN ('insert', 'update', 'delete') THEN
+  SIGNAL SQLSTATE '23000' SET MESSAGE_TEXT = '_op must be insert, update or delete';
+END IF;
+SELECT max(c._seq) INTO _garner_newest FROM "stock_staff" c WHERE c."site" = NEW."site" AND c."sku" = NEW."sku" LOCK IN SHARE MODE;
+IF NEW._op = 'insert' AND NEW._hash IS NULL AND _garner_newest IS NOT NULL THEN SET NEW._op = 'update'; END IF;
+
+END; END IF 
+*/;;
+DELIMITER ;
+/*!50003 SET sql_mode              = @saved_sql_mode */ ;
+/*!50003 SET character_set_client  = @saved_cs_client */ ;
+/*!50003 SET character_set_results = @saved_cs_results */ ;
+/*!50003 SET collation_connection  = @saved_col_connection */ ;
+/*!50003 SET @saved_cs_client      = @@character_set_client */ ;
+/*!50003 SET @saved_cs_results     = @@character_set_results */ ;
+/*!50003 SET @saved_col_connection = @@collation_connection */ ;
+/*!50003 SET character_set_client  = utf8mb4 */ ;
+/*!50003 SET character_set_results = utf8mb4 */ ;
+/*!50003 SET collation_connection  = utf8mb4_nopad_bin */ ;
+/*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
+/*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
+DELIMITER ;;
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_15_4934389948618464172_1 AFTER INSERT ON "stock_staff_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
+SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 15 FOR UPDATE;
+IF _garner_edition <> 4934389948618464172 THEN
+  SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
+END IF;
+SELECT n._seq INTO _garner_newest FROM "stock_staff_history" n WHERE n."site" = NEW."site" AND n."sku" = NEW."sku" ORDER BY n._valid_from DESC, n._seq DESC LIMIT 1 LOCK IN SHARE MODE;
+IF _garner_newest = NEW._seq THEN
+  IF NEW._op = 'delete' THEN DELETE FROM "stock_staff" WHERE "site" = NEW."site" AND "sku" = NEW."sku";
+  ELSE INSERT INTO "stock_staff" ("site", "sku", "note", "edited_by", "_seq", "_op", "_valid_from", "_run", "_hash") VALUES (NEW."site", NEW."sku", NEW."note", NEW."edited_by", NEW."_seq", NEW."_op", NEW."_valid_from", NEW."_run", NEW."_hash") ON DUPLICATE KEY UPDATE "note" = NEW."note", "edited_by" = NEW."edited_by", "_seq" = NEW."_seq", "_op" = NEW."_op", "_valid_from" = NEW."_valid_from", "_run" = NEW."_run", "_hash" = NEW."_hash";
+  END IF;
+  UPDATE _garner_upkeep SET drifted = _garner_drifted WHERE id = 15;
+END IF;
+END; END IF 
+*/;;
+DELIMITER ;
+/*!50003 SET sql_mode              = @saved_sql_mode */ ;
+/*!50003 SET character_set_client  = @saved_cs_client */ ;
+/*!50003 SET character_set_results = @saved_cs_results */ ;
+/*!50003 SET collation_connection  = @saved_col_connection */ ;
+/*!50003 SET @saved_cs_client      = @@character_set_client */ ;
+/*!50003 SET @saved_cs_results     = @@character_set_results */ ;
+/*!50003 SET @saved_col_connection = @@collation_connection */ ;
+/*!50003 SET character_set_client  = utf8mb4 */ ;
+/*!50003 SET character_set_results = utf8mb4 */ ;
+/*!50003 SET collation_connection  = utf8mb4_nopad_bin */ ;
+/*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
+/*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
+DELIMITER ;;
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_15_4934389948618464172_2 BEFORE UPDATE ON "stock_staff_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
+SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 15 FOR UPDATE;
+IF _garner_edition <> 4934389948618464172 THEN
+  SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
+END IF;
+UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 15;
+END; END IF 
+*/;;
+DELIMITER ;
+/*!50003 SET sql_mode              = @saved_sql_mode */ ;
+/*!50003 SET character_set_client  = @saved_cs_client */ ;
+/*!50003 SET character_set_results = @saved_cs_results */ ;
+/*!50003 SET collation_connection  = @saved_col_connection */ ;
+/*!50003 SET @saved_cs_client      = @@character_set_client */ ;
+/*!50003 SET @saved_cs_results     = @@character_set_results */ ;
+/*!50003 SET @saved_col_connection = @@collation_connection */ ;
+/*!50003 SET character_set_client  = utf8mb4 */ ;
+/*!50003 SET character_set_results = utf8mb4 */ ;
+/*!50003 SET collation_connection  = utf8mb4_nopad_bin */ ;
+/*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
+/*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
+DELIMITER ;;
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_15_4934389948618464172_3 BEFORE DELETE ON "stock_staff_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
+SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 15 FOR UPDATE;
+IF _garner_edition <> 4934389948618464172 THEN
+  SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
+END IF;
+UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 15;
+END; END IF 
+*/;;
+DELIMITER ;
+/*!50003 SET sql_mode              = @saved_sql_mode */ ;
+/*!50003 SET character_set_client  = @saved_cs_client */ ;
+/*!50003 SET character_set_results = @saved_cs_results */ ;
+/*!50003 SET collation_connection  = @saved_col_connection */ ;
+DROP TABLE IF EXISTS `stock_staff_versions`;
+/*!50001 DROP VIEW IF EXISTS `stock_staff_versions`*/;
+SET @saved_cs_client     = @@character_set_client;
+SET character_set_client = utf8mb4;
+/*!50001 CREATE VIEW `stock_staff_versions` AS SELECT
+ NULL AS `site`,
+ NULL AS `sku`,
+ NULL AS `note`,
+ NULL AS `edited_by`,
  NULL AS `_seq`,
  NULL AS `_op`,
  NULL AS `_valid_from`,
@@ -3192,10 +3434,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_13_6431192641779034972_4 BEFORE INSERT ON "tube" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_13_4254913940220143730_4 BEFORE INSERT ON "tube" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 13 FOR UPDATE;
-IF _garner_edition <> 6431192641779034972 THEN
+IF _garner_edition <> 4254913940220143730 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 13;
@@ -3215,10 +3457,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_13_6431192641779034972_5 BEFORE UPDATE ON "tube" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_13_4254913940220143730_5 BEFORE UPDATE ON "tube" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 13 FOR UPDATE;
-IF _garner_edition <> 6431192641779034972 THEN
+IF _garner_edition <> 4254913940220143730 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 13;
@@ -3238,10 +3480,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_13_6431192641779034972_6 BEFORE DELETE ON "tube" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_13_4254913940220143730_6 BEFORE DELETE ON "tube" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 13 FOR UPDATE;
-IF _garner_edition <> 6431192641779034972 THEN
+IF _garner_edition <> 4254913940220143730 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 13;
@@ -3285,10 +3527,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_13_6431192641779034972_0 BEFORE INSERT ON "tube_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_13_4254913940220143730_0 BEFORE INSERT ON "tube_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 13 FOR UPDATE;
-IF _garner_edition <> 6431192641779034972 THEN
+IF _garner_edition <> 4254913940220143730 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 IF NEW._op NOT IN ('insert', 'update', 'delete') THEN
@@ -3313,10 +3555,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_13_6431192641779034972_1 AFTER INSERT ON "tube_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_13_4254913940220143730_1 AFTER INSERT ON "tube_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 13 FOR UPDATE;
-IF _garner_edition <> 6431192641779034972 THEN
+IF _garner_edition <> 4254913940220143730 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 SELECT n._seq INTO _garner_newest FROM "tube_history" n WHERE n."uuid" = NEW."uuid" ORDER BY n._valid_from DESC, n._seq DESC LIMIT 1 LOCK IN SHARE MODE;
@@ -3342,10 +3584,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_13_6431192641779034972_2 BEFORE UPDATE ON "tube_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_13_4254913940220143730_2 BEFORE UPDATE ON "tube_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 13 FOR UPDATE;
-IF _garner_edition <> 6431192641779034972 THEN
+IF _garner_edition <> 4254913940220143730 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 13;
@@ -3365,10 +3607,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_13_6431192641779034972_3 BEFORE DELETE ON "tube_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_13_4254913940220143730_3 BEFORE DELETE ON "tube_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 13 FOR UPDATE;
-IF _garner_edition <> 6431192641779034972 THEN
+IF _garner_edition <> 4254913940220143730 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 13;
@@ -3438,10 +3680,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_1_2412326266943741005_4 BEFORE INSERT ON "types" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_1_7369189069805939015_4 BEFORE INSERT ON "types" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 1 FOR UPDATE;
-IF _garner_edition <> 2412326266943741005 THEN
+IF _garner_edition <> 7369189069805939015 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 1;
@@ -3461,10 +3703,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_1_2412326266943741005_5 BEFORE UPDATE ON "types" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_1_7369189069805939015_5 BEFORE UPDATE ON "types" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 1 FOR UPDATE;
-IF _garner_edition <> 2412326266943741005 THEN
+IF _garner_edition <> 7369189069805939015 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 1;
@@ -3484,10 +3726,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_1_2412326266943741005_6 BEFORE DELETE ON "types" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_1_7369189069805939015_6 BEFORE DELETE ON "types" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 1 FOR UPDATE;
-IF _garner_edition <> 2412326266943741005 THEN
+IF _garner_edition <> 7369189069805939015 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 1;
@@ -3543,10 +3785,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_1_2412326266943741005_0 BEFORE INSERT ON "types_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_1_7369189069805939015_0 BEFORE INSERT ON "types_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 1 FOR UPDATE;
-IF _garner_edition <> 2412326266943741005 THEN
+IF _garner_edition <> 7369189069805939015 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 IF NEW._op NOT IN ('insert', 'update', 'delete') THEN
@@ -3571,10 +3813,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_1_2412326266943741005_1 AFTER INSERT ON "types_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_1_7369189069805939015_1 AFTER INSERT ON "types_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 1 FOR UPDATE;
-IF _garner_edition <> 2412326266943741005 THEN
+IF _garner_edition <> 7369189069805939015 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 SELECT n._seq INTO _garner_newest FROM "types_history" n WHERE n."id" = NEW."id" ORDER BY n._valid_from DESC, n._seq DESC LIMIT 1 LOCK IN SHARE MODE;
@@ -3600,10 +3842,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_1_2412326266943741005_2 BEFORE UPDATE ON "types_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_1_7369189069805939015_2 BEFORE UPDATE ON "types_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 1 FOR UPDATE;
-IF _garner_edition <> 2412326266943741005 THEN
+IF _garner_edition <> 7369189069805939015 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 1;
@@ -3623,10 +3865,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_1_2412326266943741005_3 BEFORE DELETE ON "types_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_1_7369189069805939015_3 BEFORE DELETE ON "types_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 1 FOR UPDATE;
-IF _garner_edition <> 2412326266943741005 THEN
+IF _garner_edition <> 7369189069805939015 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 1;
@@ -3802,6 +4044,19 @@ SET character_set_client = @saved_cs_client;
 /*!50001 CREATE ALGORITHM=UNDEFINED */
 /*!50013  SQL SECURITY DEFINER */
 /*!50001 VIEW `sample_versions` AS select `v`.`uuid` AS `uuid`,`v`.`ul` AS `ul`,`v`.`name` AS `name`,`v`.`message_time` AS `message_time`,`v`.`message_parent_type` AS `message_parent_type`,`v`.`message_parent_id` AS `message_parent_id`,`v`.`message_position` AS `message_position`,`v`.`_given` AS `_given`,`v`.`_seq` AS `_seq`,`v`.`_op` AS `_op`,`v`.`_valid_from` AS `_valid_from`,`v`.`_run` AS `_run`,`v`.`_hash` AS `_hash`,`v`.`_valid_to` AS `_valid_to` from (select `h`.`uuid` AS `uuid`,`h`.`ul` AS `ul`,`h`.`name` AS `name`,`h`.`message_time` AS `message_time`,`h`.`message_parent_type` AS `message_parent_type`,`h`.`message_parent_id` AS `message_parent_id`,`h`.`message_position` AS `message_position`,`h`.`_given` AS `_given`,`h`.`_seq` AS `_seq`,`h`.`_op` AS `_op`,`h`.`_valid_from` AS `_valid_from`,`h`.`_run` AS `_run`,`h`.`_hash` AS `_hash`,lead(`h`.`_valid_from`,1) over ( partition by `h`.`uuid`,sha2(`h`.`uuid`,256) order by `h`.`_valid_from`,`h`.`_seq`) AS `_valid_to` from `sample_history` `h`) `v` where `v`.`_op` <> 'delete' and (`v`.`_valid_to` is null or `v`.`_valid_to` <> `v`.`_valid_from`) */;
+/*!50001 SET character_set_client      = @saved_cs_client */;
+/*!50001 SET character_set_results     = @saved_cs_results */;
+/*!50001 SET collation_connection      = @saved_col_connection */;
+/*!50001 DROP VIEW IF EXISTS `stock_staff_versions`*/;
+/*!50001 SET @saved_cs_client          = @@character_set_client */;
+/*!50001 SET @saved_cs_results         = @@character_set_results */;
+/*!50001 SET @saved_col_connection     = @@collation_connection */;
+/*!50001 SET character_set_client      = utf8mb4 */;
+/*!50001 SET character_set_results     = utf8mb4 */;
+/*!50001 SET collation_connection      = utf8mb4_nopad_bin */;
+/*!50001 CREATE ALGORITHM=UNDEFINED */
+/*!50013  SQL SECURITY DEFINER */
+/*!50001 VIEW `stock_staff_versions` AS select `v`.`site` AS `site`,`v`.`sku` AS `sku`,`v`.`note` AS `note`,`v`.`edited_by` AS `edited_by`,`v`.`_seq` AS `_seq`,`v`.`_op` AS `_op`,`v`.`_valid_from` AS `_valid_from`,`v`.`_run` AS `_run`,`v`.`_hash` AS `_hash`,`v`.`_valid_to` AS `_valid_to` from (select `h`.`site` AS `site`,`h`.`sku` AS `sku`,`h`.`note` AS `note`,`h`.`edited_by` AS `edited_by`,`h`.`_seq` AS `_seq`,`h`.`_op` AS `_op`,`h`.`_valid_from` AS `_valid_from`,`h`.`_run` AS `_run`,`h`.`_hash` AS `_hash`,lead(`h`.`_valid_from`,1) over ( partition by `h`.`site`,`h`.`sku`,sha2(`h`.`site`,256) order by `h`.`_valid_from`,`h`.`_seq`) AS `_valid_to` from `stock_staff_history` `h`) `v` where `v`.`_op` <> 'delete' and (`v`.`_valid_to` is null or `v`.`_valid_to` <> `v`.`_valid_from`) */;
 /*!50001 SET character_set_client      = @saved_cs_client */;
 /*!50001 SET character_set_results     = @saved_cs_results */;
 /*!50001 SET collation_connection      = @saved_col_connection */;

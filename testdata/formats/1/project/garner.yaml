@@ -15,3 +15,7 @@ pipelines:
     steps:
       - resources: {types: [sample, tube], id: uuid, time: date, max_rejects: 1}
     into: {prefix: ""}
+serve:
+  tables:
+    stock: {staff: {note: text, counted: date}}
+    offers: {form: {pipeline: offers}}
