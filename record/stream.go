@@ -39,6 +39,14 @@ type Splitter interface {
 	Signature() string
 }
 
+// Projector is a Reader that can spare the work of fields that nobody uses.
+type Projector interface {
+	// Project lets batches lack the fields for which wanted gives false. It is called before anything is read
+	// or a parser is made, and wanted from any goroutine. A record with broken syntax is still rejected.
+	// A cell's capacity may then reach into what follows it, so nothing is to be appended to one.
+	Project(wanted func(Field) bool)
+}
+
 // Chunk is a run of whole records, not yet parsed.
 type Chunk struct {
 	Data []byte

@@ -167,6 +167,12 @@ func (r *reader) Notes() []string {
 	return nil
 }
 
+func (r *reader) Project(wanted func(record.Field) bool) {
+	if projector, ok := r.records.(record.Projector); ok {
+		projector.Project(wanted)
+	}
+}
+
 func (r *reader) Close() error {
 	if r.closed {
 		return nil

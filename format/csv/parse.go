@@ -2,6 +2,7 @@ package csv
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -16,12 +17,19 @@ type parser struct {
 	schema *record.Schema
 	// lone is set for a single column whose separator is only assumed, so that a comma may be part of a value.
 	lone bool
+	// part, if not nil, is the schema of the batches, and places is where its fields are in a record.
+	part   *record.Schema
+	places []int
 }
 
 // Parse implements record.Parser.
 func (p *parser) Parse(c *record.Chunk, b *record.Batch, skip func(raw []byte) bool) error {
-	b.Reset(p.schema)
+	b.Reset(cmp.Or(p.part, p.schema))
 	width := len(p.schema.Fields)
+	reach := width // how many fields become cells
+	if p.part != nil {
+		reach = p.places[len(p.places)-1] + 1
+	}
 	encoding := validator{data: c.Data}
 	s := p.scan(c.Data, c.Line)
 	for s.more() {
@@ -35,19 +43,26 @@ func (p *parser) Parse(c *record.Chunk, b *record.Batch, skip func(raw []byte) b
 			b.Values = slices.Grow(b.Values, max(width, used))
 		}
 		row := b.Values[used : used+width]
-		count, broken := p.split(raw, row, b)
+		count, broken := p.split(raw, row[:reach], b)
 		if count > 1 && p.lone && broken < 0 && isOneValue(raw) {
 			count, row[0] = 1, untyped(raw)
 		}
 		if count != width || broken >= 0 || !encoding.valid(start, start+len(raw)) {
+			if reach < width {
+				p.split(raw, row, b)
+			}
 			reject := p.reject(raw, line, row, count, broken)
-			if count < width && start+len(raw) == len(c.Data) {
-				reject.Values = nil // short and with no line end, as when a file is cut off: nobody can tell what is missing
+			// If it is short and has no line end, as when a file is cut off, nobody can tell what is missing.
+			if (count < width && start+len(raw) == len(c.Data)) || p.part != nil {
+				reject.Values = nil
 			}
 			b.Rejects = append(b.Rejects, reject)
 			continue
 		}
-		b.Values, b.Lines, b.Raw = b.Values[:used+width], append(b.Lines, line), append(b.Raw, raw)
+		for i, at := range p.places {
+			row[i].Data, row[i].Kind = row[at].Data, row[at].Kind
+		}
+		b.Values, b.Lines, b.Raw = b.Values[:used+len(b.Schema.Fields)], append(b.Lines, line), append(b.Raw, raw)
 	}
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/garner/garner/format"
 	"github.com/garner/garner/format/internal/feed"
@@ -102,6 +103,20 @@ func (d dialect) endless(data []byte, line int64, last ending) error {
 
 // NewParser implements record.Splitter.
 func (r *reader) NewParser() record.Parser { return &r.parser }
+
+// Project implements record.Projector.
+func (r *reader) Project(wanted func(record.Field) bool) {
+	p, part := &r.parser, *r.parser.schema
+	part.Fields = nil
+	for at, field := range p.schema.Fields {
+		if wanted(field) || (at == 0 && !slices.ContainsFunc(p.schema.Fields, wanted)) {
+			part.Fields, p.places = append(part.Fields, field), append(p.places, at)
+		}
+	}
+	if p.part = &part; len(p.places) == len(p.schema.Fields) {
+		p.part, p.places = nil, nil
+	}
+}
 
 // Signature implements record.Splitter.
 func (r *reader) Signature() string {

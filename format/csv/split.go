@@ -38,6 +38,8 @@ func (d dialect) splitBare(raw []byte, start int, row []record.Value, count int)
 			end := base + bits.TrailingZeros64(ahead)
 			if uint(count) < uint(len(row)) {
 				set(&row[count], raw[start:end:end])
+			} else if count == len(row) && bytes.IndexByte(raw[end:], '"') < 0 {
+				return count + 1 + bytes.Count(raw[end:], []byte{d.separator}), -1
 			}
 			count++
 			if start = d.fieldAfter(raw, end); uint(start) < uint(len(raw)) && raw[start] == '"' {

@@ -14,6 +14,7 @@ import (
 
 // leaf is a stored column, and a cursor over its values in one row group.
 type leaf struct {
+	unused      bool // its pages are not read
 	physical    parquet.Kind
 	kind        record.Kind
 	spell       speller
@@ -28,7 +29,7 @@ type leaf struct {
 }
 
 func (l *leaf) start(chunk parquet.ColumnChunk) {
-	if l.stop(); chunk.NumValues() > 0 {
+	if l.stop(); chunk.NumValues() > 0 && !l.unused {
 		l.pages = chunk.Pages()
 	}
 }

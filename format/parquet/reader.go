@@ -99,6 +99,21 @@ func (r *reader) addFields(group *node, place, lists []string) {
 	}
 }
 
+// Project implements record.Projector.
+func (r *reader) Project(wanted func(record.Field) bool) {
+	all, fields := r.schema.Fields, r.fields
+	r.schema.Fields, r.fields = nil, nil
+	for at, field := range all {
+		if wanted(field) || (at == 0 && !slices.ContainsFunc(all, wanted)) {
+			r.schema.Fields, r.fields = append(r.schema.Fields, field), append(r.fields, fields[at])
+			continue
+		}
+		for _, l := range fields[at].leaves {
+			l.unused = true
+		}
+	}
+}
+
 func (r *reader) Read(b *record.Batch) error {
 	b.Reset(r.schema)
 	if r.err == nil {

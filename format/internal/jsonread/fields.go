@@ -21,28 +21,43 @@ type member struct {
 	twin     *member // takes the value if a record gives this one two
 }
 
+// literal is some bytes, held so that they are quick to compare.
+type literal struct {
+	words, masks [2]uint64
+	text         []byte
+}
+
+// literalBytes is how much of a literal is held in words.
+const literalBytes = 16
+
+func (l *literal) set(text []byte) {
+	var head [literalBytes]byte
+	size := copy(head[:], text)
+	l.text = append(l.text[:0], text...)
+	l.words = [2]uint64{binary.LittleEndian.Uint64(head[:]), binary.LittleEndian.Uint64(head[8:])}
+	l.masks = [2]uint64{1<<(8*size) - 1, 1<<(8*max(size-8, 0)) - 1}
+}
+
+// starts compares the words alone, with literalBytes of the input.
+func (l *literal) starts(head []byte) bool {
+	return (binary.LittleEndian.Uint64(head)^l.words[0])&l.masks[0]|
+		(binary.LittleEndian.Uint64(head[8:])^l.words[1])&l.masks[1] == 0
+}
+
 // guess holds the bytes, such as `, "name": `, that led from one value to the next in an earlier
 // record. Where they come again, they need be neither checked nor looked up.
 type guess struct {
-	words, masks [2]uint64
-	to           *member
-	lead         []byte
+	literal
+	to *member
 }
 
-const (
-	guessBytes    = 16 // how much of a lead is held in words
-	maxGuessBytes = 256
-)
+const maxGuessBytes = 256
 
 func (g *guess) learn(lead []byte, to *member) {
-	if len(lead) > maxGuessBytes {
-		return
+	if len(lead) <= maxGuessBytes {
+		g.to = to
+		g.set(lead)
 	}
-	var head [guessBytes]byte
-	size := copy(head[:], lead)
-	g.to, g.lead = to, append(g.lead[:0], lead...)
-	g.words = [2]uint64{binary.LittleEndian.Uint64(head[:]), binary.LittleEndian.Uint64(head[8:])}
-	g.masks = [2]uint64{1<<(8*size) - 1, 1<<(8*max(size-8, 0)) - 1}
 }
 
 // fields is the tree of the members met so far, and the schema that it flattens to.
@@ -50,8 +65,10 @@ type fields struct {
 	root   member
 	lists  []string
 	leaves []*member
-	schema *record.Schema // nil once the leaves have changed
-	absent []record.Value // a row of the schema that mentions nothing
+	wanted func(record.Field) bool // nil wants all
+	given  []int                   // the leaves that the schema has
+	schema *record.Schema          // nil once the leaves have changed
+	absent []record.Value          // a cell for each leaf, of a record that mentions nothing
 }
 
 func (f *fields) addChild(parent *member, name string) *member {
@@ -74,14 +91,16 @@ func (m *member) nullObject() bool { return !m.valued && m.children != nil }
 
 // settle makes a schema of the leaves, which it may renumber.
 func (f *fields) settle() {
-	f.schema, f.absent = &record.Schema{Documents: true, EmptyText: true}, f.absent[:0]
+	f.schema, f.absent, f.given = &record.Schema{Documents: true, EmptyText: true}, f.absent[:0], f.given[:0]
 	all := f.leaves
 	f.leaves = f.leaves[:0]
 	for _, m := range all {
 		if m.field = -1; !m.nullObject() {
 			m.field, f.leaves = len(f.leaves), append(f.leaves, m)
-			f.schema.Fields = append(f.schema.Fields, flatten.Field(m.path))
 			f.absent = append(f.absent, record.Value{Kind: record.Absent})
+			if field := flatten.Field(m.path); f.wanted == nil || f.wanted(field) {
+				f.schema.Fields, f.given = append(f.schema.Fields, field), append(f.given, m.field)
+			}
 		}
 	}
 }

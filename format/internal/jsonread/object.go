@@ -22,11 +22,16 @@ type flattener struct {
 	row     []record.Value
 	buffer  []byte // strings that had escapes
 	checked bool   // the whole record is known to be good JSON
+
+	mold    mold
+	places  [maxCast]place
+	tracing bool // spans is filled, for a mold
+	spans   []span
 }
 
 // flatten fills the row from the record d.
 func (f *flattener) flatten(d []byte) (int, scan.Fault) {
-	f.checked = false
+	f.checked, f.spans = false, f.spans[:0]
 	i := scan.Space(d, 0)
 	if scan.At(d, i) != '{' {
 		if end, fault := check(d); fault != scan.OK {
@@ -59,9 +64,8 @@ func (f *flattener) object(parent *member, d []byte, i, depth int) (int, scan.Fa
 	for g := &parent.first; ; {
 		m := g.to
 		// Words may be loaded from beyond the record's end, as far as its chunk goes.
-		if size := len(g.lead); m != nil && i+size < len(d) && i+guessBytes <= cap(d) &&
-			g.matches((*[guessBytes]byte)(d[i:i+guessBytes])) &&
-			(size <= guessBytes || bytes.Equal(d[i:i+size], g.lead)) && d[i+size] > ' ' {
+		if size := len(g.text); m != nil && i+size < len(d) && i+literalBytes <= cap(d) && g.starts(d[i:i+literalBytes]) &&
+			(size <= literalBytes || bytes.Equal(d[i:i+size], g.text)) && d[i+size] > ' ' {
 			i += size
 		} else if scan.At(d, i) == '}' {
 			return i + 1, scan.OK
@@ -69,6 +73,7 @@ func (f *flattener) object(parent *member, d []byte, i, depth int) (int, scan.Fa
 			return i, fault
 		}
 		g = &m.next
+		value := i
 
 		var kind record.Kind
 		var data []byte
@@ -108,6 +113,9 @@ func (f *flattener) object(parent *member, d []byte, i, depth int) (int, scan.Fa
 		if fault != scan.OK {
 			return i, fault
 		}
+		if f.tracing {
+			f.spans = append(f.spans, span{m, value, i, depth})
+		}
 		if m.valued && f.row[m.field].Kind == record.Absent {
 			f.row[m.field] = record.Value{Kind: kind, Data: data}
 		} else if !f.place(m, record.Value{Kind: kind, Data: data}) {
@@ -117,11 +125,6 @@ func (f *flattener) object(parent *member, d []byte, i, depth int) (int, scan.Fa
 }
 
 var kinds = [256]record.Kind{'t': record.Bool, 'f': record.Bool, '[': record.JSON, '{': record.JSON}
-
-func (g *guess) matches(head *[guessBytes]byte) bool {
-	return (binary.LittleEndian.Uint64(head[:])^g.words[0])&g.masks[0]|
-		(binary.LittleEndian.Uint64(head[8:])^g.words[1])&g.masks[1] == 0
-}
 
 // name reads from the end of one value to the start of the next, and remembers the way in g.
 // It gives no member at the object's end or at a fault.

@@ -15,6 +15,8 @@ type parser struct {
 	flattener
 	reader *reader
 	found  []found
+	// whole is the row of the flattener, where the batch has only some of its cells.
+	whole []record.Value
 }
 
 // found is a record in a chunk.
@@ -22,6 +24,9 @@ type found struct {
 	raw  []byte
 	line int64
 }
+
+// firstCredit lets a few records miss a mold. Once they cost more than those that fit it have saved, the chunk goes on without.
+const firstCredit = 16
 
 // Parse implements record.Parser.
 func (p *parser) Parse(c *record.Chunk, b *record.Batch, skip func(raw []byte) bool) error {
@@ -34,48 +39,108 @@ func (p *parser) Parse(c *record.Chunk, b *record.Batch, skip func(raw []byte) b
 		if p.schema == nil {
 			p.settle()
 			p.reader.width.Store(max(p.reader.width.Load(), int64(len(p.leaves))))
+			p.mold.slots = p.mold.slots[:0]
 		}
-		if err := p.fill(b); err != nil || p.schema != nil {
+		if err := p.fill(c, b); err != nil || p.schema != nil {
 			return err
 		}
 	}
 }
 
-func (p *parser) fill(b *record.Batch) error {
+func (p *parser) fill(c *record.Chunk, b *record.Batch) error {
 	b.Reset(p.schema)
-	b.Values = slices.Grow(b.Values, len(p.found)*len(p.absent))
+	b.Values = slices.Grow(b.Values, len(p.found)*len(p.given))
+	b.Lines, b.Raw = slices.Grow(b.Lines, len(p.found)), slices.Grow(b.Raw, len(p.found))
 	p.buffer = b.Buffer
-	for _, f := range p.found {
-		start := len(b.Values)
-		if p.schema != nil {
-			b.Values = append(b.Values, p.absent...)
-			p.row = slices.Clip(b.Values[start:])
-		} else {
-			for i := range p.row {
-				p.row[i].Kind = record.Absent
+	credit, count := firstCredit, 8
+	for rest := p.found; len(rest) > 0; {
+		if len(p.mold.slots) > 0 && credit > 0 && p.schema != nil {
+			count = min(count, len(rest))
+			fitted := p.cast(c.Data, rest[:count], p.nextRows(b, count))
+			p.keep(b, rest[:fitted])
+			rest, credit = rest[fitted:], credit+fitted
+			all := fitted == count
+			if count = min(2*fitted+2, maxCast); all {
+				continue
 			}
+			credit -= 4
 		}
-		switch at, fault := p.flatten(f.raw); fault {
-		case scan.OK:
-			b.Lines, b.Raw = append(b.Lines, f.line), append(b.Raw, f.raw)
-		case tooWide:
-			return flatten.TooWide(f.line)
-		default:
-			b.Rejects, b.Values = append(b.Rejects, p.reject(f, at, fault)), b.Values[:start]
+		p.tracing = len(p.mold.slots) == 0 && credit > 0
+		if err := p.add(b, rest[:1]); err != nil {
+			return err
 		}
+		rest, credit = rest[1:], credit-1
+	}
+	if credit <= 0 {
+		p.mold.slots = p.mold.slots[:0]
 	}
 	b.Buffer = p.buffer
 	return nil
 }
 
-func (p *parser) reject(f found, at int, fault scan.Fault) record.Reject {
+// nextRows gives the room behind the batch's rows, ready for the mold.
+func (p *parser) nextRows(b *record.Batch, count int) []record.Value {
+	rows := b.Values[len(b.Values):][:count*len(p.given)]
+	for i := 0; p.mold.sparse && i < len(rows); i += len(p.given) {
+		copy(rows[i:], p.absent[:len(p.given)])
+	}
+	return rows
+}
+
+// keep adds the rows that have been filled for some records.
+func (p *parser) keep(b *record.Batch, records []found) {
+	start, end := b.Len(), b.Len()+len(records)
+	b.Values, b.Lines, b.Raw = b.Values[:end*len(p.given)], b.Lines[:end], b.Raw[:end]
+	lines, raws := b.Lines[start:], b.Raw[start:]
+	for i := range records {
+		lines[i], raws[i] = records[i].line, records[i].raw
+	}
+}
+
+// add flattens a record of any shape.
+func (p *parser) add(b *record.Batch, one []found) error {
+	f := &one[0]
+	partial := len(p.given) < len(p.absent)
+	switch {
+	case p.schema == nil:
+		for i := range p.row {
+			p.row[i].Kind = record.Absent
+		}
+	case partial:
+		p.whole = append(p.whole[:0], p.absent...)
+		p.row = p.whole
+	default:
+		p.row = slices.Clip(append(b.Values[len(b.Values):], p.absent...))
+	}
+	at, fault := p.flatten(f.raw)
+	switch {
+	case fault == tooWide:
+		return flatten.TooWide(f.line)
+	case p.schema == nil:
+		return nil
+	case fault != scan.OK:
+		b.Rejects = append(b.Rejects, p.reject(f, at, fault))
+		return nil
+	case partial:
+		row := p.nextRows(b, 1)
+		for i, field := range p.given {
+			row[i] = p.row[field]
+		}
+	}
+	if p.keep(b, one); p.tracing {
+		p.shape(f.raw)
+	}
+	return nil
+}
+
+func (p *parser) reject(f *found, at int, fault scan.Fault) record.Reject {
 	reject := record.Reject{Raw: f.raw, Err: describe(fault, f.raw[at:], f.line+countLines(f.raw[:at]))}
 	// After broken syntax no cell is certain: a number may be cut short, or two records run together.
 	if fault == scan.Encoding || fault == scan.Surrogate {
-		reject.Values = slices.Clone(p.row)
-		for i, v := range reject.Values {
-			if v.IsNull() {
-				reject.Values[i] = record.Value{}
+		reject.Values = make([]record.Value, len(p.given))
+		for i, field := range p.given {
+			if v := p.row[field]; !v.IsNull() {
+				reject.Values[i] = v
 			}
 		}
 	}

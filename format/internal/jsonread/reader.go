@@ -24,7 +24,7 @@ const (
 type cutter interface {
 	// cut fills c with at most limit records, or gives io.EOF.
 	cut(c *record.Chunk, limit int) error
-	// split appends the records of a chunk. Any goroutine may call it.
+	// split appends the records of a chunk, with bytes whose capacity ends where the chunk's does. Any goroutine may call it.
 	split(dst []found, c *record.Chunk) []found
 	notes() []string
 	close()
@@ -33,6 +33,7 @@ type cutter interface {
 type reader struct {
 	cutter cutter
 	lists  []string
+	wanted func(record.Field) bool
 	width  atomic.Int64 // the most fields that a parser has met
 	err    error
 
@@ -72,9 +73,12 @@ func (r *reader) Cut(c *record.Chunk) error {
 
 func (r *reader) NewParser() record.Parser {
 	p := &parser{reader: r}
-	p.lists = r.lists
+	p.lists, p.wanted = r.lists, r.wanted
 	return p
 }
+
+// Project implements record.Projector.
+func (r *reader) Project(wanted func(record.Field) bool) { r.wanted = wanted }
 
 func (r *reader) Signature() string {
 	return fmt.Sprintf("json %q", slices.Sorted(slices.Values(r.lists)))
