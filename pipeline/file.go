@@ -141,20 +141,33 @@ func (s *FileSink) write(ctx context.Context, run *Run, in *Input) (*Result, err
 		}
 		to.Path, to.Stream, to.Format = "", io.Discard, chosen.Name
 	}
-	result := &Result{Target: s.File.Path}
 	if document, ok := in.Data.(io.WriterTo); ok {
+		result := &Result{Target: s.File.Path}
 		if counted, ok := document.(interface{ Len() int }); ok {
 			result.Written = int64(counted.Len())
 		}
 		return result, s.writeDocument(ctx, run, to, document)
 	}
-	typed, err := record.Type(ctx, s.Typing(), in.Sources...)
+	// Where a wrong guess can be taken back, the records need to be read only once.
+	if to.isReplaced() {
+		if result, err := s.writeRecords(ctx, run, to, in, record.Presume); err == nil || ctx.Err() != nil {
+			return result, err
+		}
+	}
+	return s.writeRecords(ctx, run, to, in, record.Type)
+}
+
+func (s *FileSink) writeRecords(
+	ctx context.Context, run *Run, to Output, in *Input, typeOf func(context.Context, record.Typing, ...record.Source) (*record.Typed, error),
+) (*Result, error) {
+	typed, err := typeOf(ctx, s.Typing(), in.Sources...)
 	if err != nil {
 		return nil, err
 	}
 	if err := s.CheckTypes(typed.Schema); err != nil {
 		return nil, err
 	}
+	result := &Result{Target: s.File.Path}
 	written, err := run.Registry.Write(ctx, to, s.SetAside(ctx, run, result, typed.Batches(ctx)))
 	if err != nil {
 		return nil, err

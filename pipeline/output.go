@@ -32,6 +32,9 @@ func (o Output) IsStream() bool {
 	return o.Path == "" || o.Path == file.Stdin || o.Path == "/dev/stdout"
 }
 
+// isReplaced reports whether a write that fails leaves no trace.
+func (o Output) isReplaced() bool { return !o.IsStream() && file.IsReplaced(o.Path) }
+
 func (o Output) fill(ctx context.Context, stores file.Stores, write func(io.Writer) error) error {
 	switch {
 	case !o.IsStream():
@@ -101,16 +104,18 @@ func (r *Registry) Write(ctx context.Context, to Output, batches iter.Seq2[*reco
 		written.Notes = []string{fmt.Sprintf("written as %s, as no format has the extension %s", chosen.Name, file.Extension(to.Path))}
 	}
 	fill := func(w io.Writer) error {
-		buffered := bufio.NewWriterSize(w, 64<<10)
-		start := func(schema *record.Schema) (record.Writer, error) {
-			return chosen.NewWriter(buffered, schema, to.Options)
+		return written.copy(ctx, func(schema *record.Schema) (record.Writer, error) { return chosen.NewWriter(w, schema, to.Options) }, batches)
+	}
+	err = to.fill(ctx, r.Stores, func(w io.Writer) error {
+		if to.isReplaced() {
+			return writeBehind(w, fill)
 		}
-		if err := written.copy(ctx, start, batches); err != nil {
+		buffered := bufio.NewWriterSize(w, 64<<10)
+		if err := fill(buffered); err != nil {
 			return err
 		}
 		return buffered.Flush()
-	}
-	err = to.fill(ctx, r.Stores, fill)
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -32,6 +32,10 @@ type Typed struct {
 	readings []Reading
 	scratch  Batch
 	final    bool // the records are typed already
+
+	// These serve Presume.
+	presumed bool
+	steady   []bool // by field: converting a value is all the check that it needs
 }
 
 // Type reads the sources once, and finds each field's type from every value, as a load does.
@@ -74,11 +78,18 @@ func (t *Typed) survey(ctx context.Context, source Source) error {
 		for at, place := range places {
 			t.observe(&t.guesses[place], b, at)
 		}
+		if t.presumed && b.Len() > 0 {
+			return nil
+		}
 	}
+	t.describe(reader)
+	return nil
+}
+
+func (t *Typed) describe(reader Reader) {
 	if describer, ok := reader.(Describer); ok && len(t.sources) == 1 {
 		t.Notes = slices.Clone(describer.Notes())
 	}
-	return nil
 }
 
 // isFinal reports whether the one source has settled its types, and the typing leaves them so.
@@ -176,7 +187,13 @@ func (t *Typed) Batches(ctx context.Context) iter.Seq2[*Batch, error] {
 		if !yield(out, nil) {
 			return
 		}
+		var last Reader
 		for _, source := range t.sources {
+			open := source.Open
+			source.Open = func(ctx context.Context) (_ Reader, err error) {
+				last, err = open(ctx)
+				return last, err
+			}
 			var schema *Schema
 			var places []int
 			for b, err := range source.Batches(ctx) {
@@ -195,6 +212,11 @@ func (t *Typed) Batches(ctx context.Context) iter.Seq2[*Batch, error] {
 				}
 			}
 		}
+		if t.presumed && !t.final {
+			if err := t.confirm(last); err != nil {
+				yield(nil, err)
+			}
+		}
 	}
 }
 
@@ -207,6 +229,8 @@ func (t *Typed) convert(out, b *Batch, places []int, source string) error {
 	out.Rejects = append(out.Rejects, b.Rejects...)
 	if t.final {
 		out.Lines, out.Values = append(out.Lines, b.Lines...), append(out.Values, b.Values...)
+	} else if t.presumed {
+		t.watch(b, places)
 	}
 	for i := 0; i < b.Len() && !t.final; i++ {
 		line := b.Lines[i]

@@ -54,6 +54,12 @@ func write(ctx context.Context, path string, fill func(io.Writer) error) error {
 	return atomicfile.Replace(ctx, followLinks(path), info, fill)
 }
 
+// IsReplaced reports whether [Write] leaves path as it was if it fails, as it does unless that is a device or pipe.
+func IsReplaced(path string) bool {
+	info, err := os.Stat(path)
+	return !isDescriptor(path) && (err != nil || info.Mode().IsRegular())
+}
+
 // isDescriptor knows the names of files that the process has open, which may well be regular ones.
 func isDescriptor(path string) bool {
 	return strings.HasPrefix(path, "/dev/std") || strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/proc/")
