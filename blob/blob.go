@@ -10,6 +10,8 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // ErrNotExist is wrapped in the error for a key that holds nothing.
@@ -132,6 +134,22 @@ func (s *Store) Delete(ctx context.Context, key string) error {
 		return err
 	}
 	return s.named(key, s.driver.Delete(ctx, s.prefix+key))
+}
+
+// Clear removes all files, and what a writer that was killed has left of unfinished ones in a local folder.
+func (s *Store) Clear(ctx context.Context) error {
+	if f, ok := s.driver.(folder); ok {
+		if err := f.sweep(ctx, s.prefix); err != nil {
+			return s.named("", err)
+		}
+	}
+	files, err := s.List(ctx, "")
+	deletions, ctx := errgroup.WithContext(ctx)
+	deletions.SetLimit(8)
+	for _, file := range files {
+		deletions.Go(func() error { return s.Delete(ctx, file.Key) })
+	}
+	return errors.Join(err, deletions.Wait())
 }
 
 func (s *Store) check(ctx context.Context, key string) error {

@@ -121,10 +121,28 @@ func (f folder) Delete(ctx context.Context, key string) error {
 	if err := os.Remove(name); err != nil && !isMissing(err) {
 		return err
 	}
-	for range strings.Count(key, "/") {
-		if name = filepath.Dir(name); syscall.Rmdir(name) != nil {
-			break
-		}
-	}
+	f.prune(key)
 	return nil
+}
+
+// prune removes the folders above a key, as far as they are empty.
+func (f folder) prune(key string) {
+	for dir := path.Dir(key); dir != "." && syscall.Rmdir(filepath.Join(string(f), filepath.FromSlash(dir))) == nil; {
+		dir = path.Dir(dir)
+	}
+}
+
+// sweep removes the unfinished files below a prefix, and the folders that are or become empty.
+func (f folder) sweep(ctx context.Context, prefix string) error {
+	return fs.WalkDir(os.DirFS(string(f)), path.Dir(prefix+"x"), func(key string, entry fs.DirEntry, err error) error {
+		switch {
+		case isMissing(err):
+			return nil
+		case err == nil && entry.IsDir():
+			f.prune(key + "/")
+		case err == nil && strings.HasPrefix(entry.Name(), atomicfile.TempPrefix):
+			return f.Delete(ctx, key)
+		}
+		return err
+	})
 }

@@ -4,8 +4,7 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
-	"io"
-	"math/rand/v2"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -25,34 +24,26 @@ type attempt struct {
 	borrowed int
 }
 
-// lane takes what one goroutine emits.
-type lane struct {
-	shuffle.Buffer
-	// order, if not empty, follows each key until the lanes are merged, so that timing has no say among equal keys.
-	order []byte
-	room  []byte
-}
+// lane takes what one goroutine emits. Its Suffix, if it has one, follows each key until the lanes are
+// merged, so that timing has no say among equal keys.
+type lane struct{ shuffle.Buffer }
 
 func (l *lane) addBinary(key, value Binary) {
 	if len(key) == 0 {
-		l.Fail(Permanent(errors.New("a binary key is empty")))
-	}
-	if len(l.order) > 0 {
-		l.room = append(append(l.room[:0], key...), l.order...)
-		key = l.room
+		l.Fail(errEmptyKey)
 	}
 	l.Add(key, value)
 }
 
+var errEmptyKey = Permanent(errors.New("a binary key is empty"))
+
 func (a *attempt) newLane() *lane {
 	settings, partition := &a.run.engine.settings, a.stage.newPartition()
 	l := &lane{}
-	l.Buffer = shuffle.Buffer{
-		Context: a.ctx, Scratch: &a.scratch,
-		// The rest is left for reading, merging and the garbage collector.
-		Budget:    int(settings.MemoryLimit * 5 / 8 / int64(settings.Cores)),
-		Partition: func(key []byte) (int, error) { return partition(key[:len(key)-len(l.order)]) },
-	}
+	l.Context, l.Scratch = a.ctx, &a.scratch
+	// The rest is left for reading, merging and the garbage collector.
+	l.Budget = int(settings.MemoryLimit * 5 / 8 / int64(settings.Cores))
+	l.Partition = func(key []byte) (int, error) { return partition(key[:len(key)-len(l.Suffix)]) }
 	if a.stage.combiner != nil {
 		l.Combine = a.stage.combiner()
 	}
@@ -117,60 +108,26 @@ func (a *attempt) mergeLanes() error {
 	if err := sorting.Wait(); err != nil {
 		return err
 	}
-	var all []shuffle.Cursor
-	for _, own := range runs {
-		all = append(all, own...)
-	}
-	pairs, err := shuffle.Merge(a.ctx, &a.scratch, a.run.engine.settings.MaxOpenFiles, all)
-	if err != nil {
-		return err
-	}
-	if combine := a.lanes[0].Combine; combine != nil && len(all) > 1 {
-		pairs = shuffle.Fold(pairs, func(key, x, y []byte) ([]byte, error) { return combine(key[shuffle.PartitionBytes:], x, y) })
-	}
-	order := len(a.lanes[0].order)
-	return a.write(pairs, func(key []byte) (int, []byte) {
-		return int(binary.BigEndian.Uint32(key)), key[shuffle.PartitionBytes : len(key)-order]
-	})
-}
-
-// keep makes sorted pairs the task's output, in the task's own partition.
-func (a *attempt) keep(pairs shuffle.Cursor) error {
-	return a.write(pairs, func(key []byte) (int, []byte) { return a.Partition, key })
-}
-
-// write stores the output: the pairs of one partition after another and, if there are several, where each starts and the last ends.
-func (a *attempt) write(pairs shuffle.Cursor, split func(key []byte) (partition int, rest []byte)) error {
-	key, value, err := pairs.Next()
-	if key == nil {
-		return err
-	}
-	r := &a.receipt
-	r.ID = rand.Uint64()
-	r.First, _ = split(key)
-	return a.run.put(a.ctx, a.stage, a.Partition, r.ID, func(to io.Writer) error {
-		w, index := shuffle.NewWriter(a.ctx, to), make([]byte, offsetBytes)
-		r.Last = r.First
-		add := func(key, value []byte) error {
-			partition, key := split(key)
-			for ; r.Last < partition; r.Last++ {
-				index = binary.BigEndian.AppendUint64(index, uint64(w.Size()))
-			}
-			return w.Add(key, value)
+	all := slices.Concat(runs...)
+	ranges := [][]shuffle.Cursor{all}
+	if len(a.lanes) > 1 {
+		if divided := shuffle.Divide(all); divided != nil {
+			ranges = divided
 		}
-		if err := add(key, value); err != nil {
+	}
+	parts := make([]shuffle.Cursor, len(ranges))
+	for i, own := range ranges {
+		// Each lane's last run is in memory, and so is no open file.
+		pairs, err := shuffle.Merge(a.ctx, &a.scratch, a.run.engine.settings.MaxOpenFiles+len(a.lanes)-1, own)
+		if err != nil {
 			return err
 		}
-		if err := shuffle.Each(pairs, add); err != nil {
-			return err
+		if parts[i] = pairs; a.stage.combiner != nil {
+			parts[i] = shuffle.FoldPartitioned(pairs, a.stage.combiner())
 		}
-		if err := w.Flush(); err != nil {
-			return err
-		}
-		if r.Size = w.Size(); r.Last == r.First {
-			return nil
-		}
-		_, err := to.Write(binary.BigEndian.AppendUint64(index, uint64(r.Size)))
-		return err
+	}
+	suffix := len(a.lanes[0].Suffix)
+	return a.write(parts, func(key []byte) (int, []byte) {
+		return int(binary.BigEndian.Uint32(key)), key[shuffle.PartitionBytes : len(key)-suffix]
 	})
 }

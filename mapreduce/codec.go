@@ -3,6 +3,7 @@ package mapreduce
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 	"reflect"
@@ -151,7 +152,11 @@ func toJSON(v any) ([]byte, error) {
 			return []byte("null"), nil
 		}
 	}
-	return json.Marshal(v)
+	text, err := json.Marshal(v)
+	if bytes.Contains(text, []byte(`\ufffd`)) && !isUTF8(reflect.ValueOf(v)) {
+		return nil, errors.New("a string is not UTF-8")
+	}
+	return text, err
 }
 
 func fromJSON[T any](text []byte) (v T, err error) {

@@ -26,6 +26,8 @@ type RunOptions struct {
 	// ID names the run, in letters, digits, dots, hyphens and underscores. If it fails or its
 	// coordinator dies, a run with the same ID and store goes on after the steps that were finished.
 	ID string
+	// Deterministic says that a run which has failed permanently would fail again under its ID, so that nothing of it is kept.
+	Deterministic bool
 	// OnEvent, if not nil, is told of each step's progress. Calls do not overlap.
 	OnEvent func(job.Event)
 }
@@ -54,7 +56,8 @@ func (e *Engine) Compute(ctx context.Context, pipeline string, args any, options
 	if err == nil {
 		return &Result{run: r, fetched: map[int][]shuffle.Segment{}}, nil
 	}
-	if options.ID == "" || r.store == nil || (Task{}).Fail(err).Unshared {
+	failure, ok := errors.AsType[*TaskError](err)
+	if options.ID == "" || r.store == nil || (ok && (failure.Unshared || (failure.Permanent && options.Deterministic))) {
 		// Nothing can resume it. The failure matters more than what may be left behind.
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
 		defer cancel()

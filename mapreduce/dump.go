@@ -48,7 +48,7 @@ func partitionOf(key string) int {
 // Dump writes each partition to PARTITION/chunk.json in a folder, byte for byte as kraps does, then
 // writes manifest.json, and passes the pairs on. It refuses a key that a float64 would alter.
 func Dump[K, V any](job Job[K, V], folder *blob.Store, options ...Option) Job[K, V] {
-	n := &node{name: "dump", passes: true}
+	n := &node{name: "dump", folder: folder, passes: true}
 	if isBinary[K]() || folder == nil {
 		n.mistake = errors.New("it needs a folder, and keys that are not binary")
 	}
@@ -122,7 +122,7 @@ func sealDump(ctx context.Context, folder *blob.Store, receipts []Receipt) error
 // keeps that number. It fails if one is missing or extra, or differs from the manifest, if there is one.
 func Load[K, V any](folder *blob.Store, partitions int, options ...Option) Job[K, V] {
 	d := &dump{folder: folder, partitions: partitions}
-	n := &node{name: "load", tasks: partitions, shuffles: true, work: func(a *attempt) error {
+	n := &node{name: "load", folder: folder, tasks: partitions, shuffles: true, work: func(a *attempt) error {
 		files, err := d.download(a)
 		if err != nil {
 			return err

@@ -142,10 +142,7 @@ func (e *Engine) join(ctx context.Context, ref Ref) (*run, error) {
 	if err != nil {
 		return nil, err
 	}
-	var d description
-	if err = getJSON(ctx, store, descriptionKey, &d); errors.Is(err, blob.ErrNotExist) || (err == nil && d.Token != ref.Token) {
-		return nil, Permanent(fmt.Errorf("the run is not in %s: it has ended, or this worker has other storage than the coordinator", store.Name("")))
-	}
+	d, err := describe(ctx, store, ref.Token)
 	if err != nil {
 		return nil, err
 	}

@@ -125,18 +125,18 @@ func scan[K, V any](a *attempt, sources []record.Source, s share, fn BatchFunc[K
 		}
 	}
 	lanes, ctx := errgroup.WithContext(a.ctx)
-	f := &feed{ctx: ctx, sources: sources, share: s, start: s.start, end: s.end}
+	f := &feed{ctx: ctx, sources: sources, wanted: a.stage.wanted, share: s, start: s.start, end: s.end}
 	for range 1 + a.borrowed {
 		out := a.newLane()
 		if out.Combine == nil {
-			out.order = make([]byte, 4)
+			out.Suffix = make([]byte, 4)
 		}
 		emit := emitter[K, V](out)
 		lanes.Go(func() error {
 			return protect(func() error {
 				return f.serve(func(b *Batch) error {
-					if out.order != nil {
-						binary.BigEndian.PutUint32(out.order, uint32(b.Sequence))
+					if out.Suffix != nil {
+						binary.BigEndian.PutUint32(out.Suffix, uint32(b.Sequence))
 					}
 					return errors.Join(fn(ctx, b, emit), out.Err())
 				})
@@ -154,8 +154,8 @@ func scan[K, V any](a *attempt, sources []record.Source, s share, fn BatchFunc[K
 type feed struct {
 	ctx     context.Context
 	sources []record.Source
-
-	share share
+	wanted  func(record.Field) bool
+	share   share
 
 	mu         sync.Mutex
 	start, end int // the sources that are left
@@ -250,6 +250,9 @@ func (f *feed) enter(c *consumer) error {
 		reader, err := f.sources[f.start].Open(f.ctx)
 		if err != nil {
 			return fmt.Errorf("%w", err) // wrapped, so that it is never taken for the end
+		}
+		if projector, ok := reader.(record.Projector); ok && f.wanted != nil {
+			projector.Project(f.wanted)
 		}
 		f.current = &opened{Reader: reader, index: f.start}
 		f.current.splitter, _ = reader.(record.Splitter)

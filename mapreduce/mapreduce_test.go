@@ -158,6 +158,9 @@ func TestMistakesAreErrors(t *testing.T) {
 		"read from a dump as":          mr.Dump(keysOf(1, 1<<53+1), blob.Memory()),
 		"cannot be an object":          keysOf(1, map[string]int{"a": 1}),
 		"not UTF-8":                    keysOf(1, "\xff"),
+		"a string is not UTF-8":        keysOf(1, []string{"\xff"}),
+		"would lose the field name":    mr.Map(keysOf(1, 1), func(context.Context, int, mr.None, mr.Emit[int, []struct{ name string }]) error { return nil }),
+		"would lose the field n ":      mr.Load[int, struct{ n int }](kraps, 6),
 		"outside 0 to 1":               mr.Repartition(keysOf(2, 1), mr.Partitioner("bad", func(_, count int) int { return count })),
 		"the other 3 partitions":       mr.Append(keysOf(2, 1), keysOf(3, 1)),
 		"by the partitioner first":     combine(keysOf(2, 1), mr.Repartition(keysOf(2, 1), first)),
@@ -171,5 +174,67 @@ func TestMistakesAreErrors(t *testing.T) {
 		if err := run(t, job); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
+	}
+}
+
+func TestALoadWaitsForTheDumpBeforeIt(t *testing.T) {
+	e, err := mr.New(mr.Settings{Retries: -1})
+	must(t, err)
+	folder := folderOf(t, "0/chunk.json", `["old",null]`)
+	mr.Register(e, "test", func(context.Context, mr.None) ([]mr.AnyJob, error) {
+		return []mr.AnyJob{mr.Dump(mr.Repartition(keysOf(1, "new")), folder), mr.Load[string, mr.None](folder, 1)}, nil
+	})
+	result, err := e.Compute(t.Context(), "test", mr.None{}, mr.RunOptions{})
+	must(t, err)
+	defer result.Close()
+	pairs, err := mr.Read[string, mr.None](t.Context(), result, 1)
+	must(t, err)
+	if key, _, err := pairs.Next(); key != "new" {
+		t.Error(key, err)
+	}
+}
+
+// late is a runner that gives up on a task, which still goes on.
+type late struct {
+	worker *mr.Engine
+	ended  chan error
+	begun  chan struct{}
+}
+
+func (l late) Run(ctx context.Context, x *mr.Execution) error {
+	go func() {
+		_, err := l.worker.Do(ctx, x.Task(x.Stages[0], 0))
+		l.ended <- err
+	}()
+	<-l.begun
+	return errors.New("given up")
+}
+
+func TestNothingOutlivesARun(t *testing.T) {
+	dir := t.TempDir()
+	e, err := mr.New(mr.Settings{Store: blob.Folder(dir)})
+	must(t, err)
+	runner, resume := late{e, make(chan error), make(chan struct{})}, make(chan struct{})
+	mr.Register(e, "test", func(context.Context, mr.None) ([]mr.AnyJob, error) {
+		return []mr.AnyJob{mr.Map(keysOf(1, 1), func(ctx context.Context, _ int, _ mr.None, emit mr.Emit[int, int]) error {
+			// This is what a worker leaves that is killed while it writes.
+			ref := mr.TaskOf(ctx).Run
+			stage := filepath.Join(dir, "garner-run-"+ref.ID, ref.Token, "1")
+			err := errors.Join(os.Mkdir(stage, 0o700), os.WriteFile(filepath.Join(stage, ".garner-x.tmp"), nil, 0o600))
+			close(runner.begun)
+			<-resume
+			emit(1, 1)
+			return err
+		})}, nil
+	})
+	if err := e.Run(t.Context(), "test", mr.None{}, mr.RunOptions{Runner: runner}); err == nil {
+		t.Fatal("the run succeeded")
+	}
+	close(resume)
+	if err := <-runner.ended; err == nil || !strings.Contains(err.Error(), "it has ended") {
+		t.Error(err)
+	}
+	if left, err := os.ReadDir(dir); len(left) > 0 || err != nil {
+		t.Error(left, err)
 	}
 }

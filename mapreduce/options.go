@@ -5,10 +5,12 @@ import (
 	"crypto/sha1"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/zeebo/xxh3"
 
 	"github.com/garner/garner/mapreduce/internal/keys"
+	"github.com/garner/garner/record"
 )
 
 // MaxPartitions is the most partitions, and so tasks, that a step may have.
@@ -65,6 +67,14 @@ func Jobs(count int) Option {
 
 // Before is called before every attempt of every task of the step. Its error fails the attempt.
 func Before(hook func(ctx context.Context) error) Option { return func(n *node) { n.before = hook } }
+
+// Columns names the only fields that [From] or [FromShared] uses, so that a format need not make values of the others.
+func Columns(names ...string) Option {
+	return Fields(func(f record.Field) bool { return slices.Contains(names, f.Name) })
+}
+
+// Fields is [Columns] for the fields that wanted chooses. Any goroutine may call that.
+func Fields(wanted func(record.Field) bool) Option { return func(n *node) { n.wanted = wanted } }
 
 // Enqueue hands a wake-up to the application's own queue. See package queue.
 type Enqueue func(ctx context.Context, wakeUp []byte) error

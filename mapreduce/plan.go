@@ -8,7 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/garner/garner/blob"
 	"github.com/garner/garner/mapreduce/internal/shuffle"
+	"github.com/garner/garner/record"
 )
 
 // node is one step of a job. It does not change once it has been built.
@@ -21,6 +23,8 @@ type node struct {
 	// seal, if not nil, is called when all tasks have succeeded.
 	seal    func(ctx context.Context, receipts []Receipt) error
 	reducer func() shuffle.Combiner
+	// folder is what it dumps to or, if it is a source, loads from.
+	folder *blob.Store
 
 	source     bool
 	local      bool // it runs in the coordinator
@@ -34,6 +38,7 @@ type node struct {
 	jobs         int
 	before       func(context.Context) error
 	enqueue      Enqueue
+	wanted       func(record.Field) bool
 	mistake      error
 }
 
@@ -132,6 +137,12 @@ func (p *plan) add(n *node) {
 	if n.work == nil || (reduced && n.before == nil && n.enqueue == nil) {
 		p.holders[n], p.ready[n] = holders, needs
 		return
+	}
+	// Steps overlap, but one that writes a dump takes its turn with all others that use it.
+	for _, earlier := range p.stages {
+		if n.folder != nil && earlier.folder != nil && n.folder.Name("") == earlier.folder.Name("") && (!n.source || !earlier.source) {
+			needs = append(needs, earlier.index)
+		}
 	}
 	s := &stage{node: n, index: len(p.stages), needs: needs, label: fmt.Sprintf("%d (%s)", len(p.stages)+1, n.name)}
 	if !n.passes {

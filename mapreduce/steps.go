@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"reflect"
 
 	"github.com/garner/garner/mapreduce/internal/shuffle"
 )
@@ -34,6 +35,10 @@ func extend[K2, V2, K, V any](from Job[K, V], n *node, options []Option) Job[K2,
 		n.tasks, n.partitions, n.partitioner = from.last.partitions, from.last.partitions, from.last.partitioner
 	}
 	n.enqueue, n.binaryKeys = from.enqueue, isBinary[K2]()
+	// A dump has even flat values as JSON.
+	if t := reflect.TypeFor[V2](); n.mistake == nil && (!isFlat(t) || n.folder != nil) {
+		n.mistake = checkFields(t, map[reflect.Type]bool{})
+	}
 	for _, option := range options {
 		option(n)
 	}

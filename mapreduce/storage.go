@@ -45,6 +45,16 @@ type description struct {
 
 const descriptionKey = "run.json"
 
+var errEnded = Permanent(errors.New("it has ended, or this worker has other storage than the coordinator"))
+
+// describe gives the description of the run with a token.
+func describe(ctx context.Context, store *blob.Store, token string) (d description, err error) {
+	if err = getJSON(ctx, store, descriptionKey, &d); errors.Is(err, blob.ErrNotExist) || (err == nil && d.Token != token) {
+		err = fmt.Errorf("the run is not in %s: %w", store.Name(""), errEnded)
+	}
+	return d, err
+}
+
 func (e *Engine) newRun(ref Ref, p *plan, store *blob.Store) *run {
 	return &run{
 		Ref: ref, plan: p, engine: e, store: store, scratch: shuffle.Scratch{Dir: e.settings.TempDir},
@@ -60,7 +70,15 @@ func (r *run) receiptsKey(s *stage) string { return fmt.Sprintf("%s/%d.json", r.
 
 func (r *run) put(ctx context.Context, s *stage, task int, id uint64, fill func(io.Writer) error) error {
 	if r.store != nil {
-		return r.store.Put(ctx, r.outputKey(s, task, id), fill)
+		key := r.outputKey(s, task, id)
+		if err := r.store.Put(ctx, key, fill); err != nil || s.local {
+			return err
+		}
+		// An attempt that has outlived its run must clean up after itself.
+		if _, err := describe(ctx, r.store, r.Token); errors.Is(err, errEnded) {
+			return errors.Join(err, r.store.Delete(ctx, key))
+		}
+		return nil
 	}
 	file := r.scratch.Create()
 	if err := fill(file); err != nil {
@@ -212,26 +230,30 @@ func (r *run) remove(ctx context.Context) error {
 	if err := r.store.Delete(ctx, descriptionKey); err != nil {
 		return errors.Join(err, r.scratch.Close())
 	}
-	files, err := r.store.List(ctx, r.Token+"/")
-	deletions, ctx := errgroup.WithContext(ctx)
-	deletions.SetLimit(r.engine.settings.Transfers)
-	for _, file := range files {
-		deletions.Go(func() error { return r.store.Delete(ctx, file.Key) })
-	}
-	return errors.Join(err, deletions.Wait(), r.scratch.Close())
+	return errors.Join(r.store.Sub(r.Token).Clear(ctx), r.scratch.Close())
 }
 
 func putJSON(ctx context.Context, store *blob.Store, key string, v any) error {
 	return store.Put(ctx, key, func(w io.Writer) error { return json.NewEncoder(w).Encode(v) })
 }
 
+// getJSON asks again if a transfer breaks off, as the coordinator has no attempts to fall back on.
 func getJSON(ctx context.Context, store *blob.Store, key string, v any) error {
-	body, err := store.Open(ctx, key)
-	if err != nil {
-		return err
+	for tries := 1; ; tries++ {
+		body, err := store.Open(ctx, key)
+		if err != nil {
+			return err
+		}
+		content, err := io.ReadAll(body)
+		if err = errors.Join(err, body.Close()); err != nil {
+			if tries < 4 {
+				continue
+			}
+			return err
+		}
+		if err := json.Unmarshal(content, v); err != nil {
+			return fmt.Errorf("%s: %w", store.Name(key), err)
+		}
+		return nil
 	}
-	if err = json.NewDecoder(body).Decode(v); err != nil {
-		err = fmt.Errorf("%s: %w", store.Name(key), err)
-	}
-	return errors.Join(err, body.Close())
 }

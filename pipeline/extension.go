@@ -114,6 +114,8 @@ type Step struct {
 	Remembers bool
 	// Consults says that the step reads more than its input, so that the same input may give other records.
 	Consults bool
+	// Keeps, if not nil, reports whether a column that the step gives holds the cells that it took under that name.
+	Keeps func(column string) bool
 	// Recipe is what a form needs to know of the step, to take a lone record through it: a mapping.Recipe.
 	// A pipeline that has a step without one serves no form.
 	Recipe any
@@ -156,6 +158,8 @@ type Sink struct {
 type Cells struct {
 	Nulls              []string
 	Decimal, DateOrder string
+	// Types goes by the names that columns have in the end. See [Run.Types].
+	Types map[string]record.Kind
 }
 
 // Result says what a pipeline did.

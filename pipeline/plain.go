@@ -32,7 +32,7 @@ type Plain struct {
 }
 
 // Cells gives the value for [Sink.Cells].
-func (p *Plain) Cells() Cells { return Cells{p.Nulls, p.Decimal, p.DateOrder} }
+func (p *Plain) Cells() Cells { return Cells{p.Nulls, p.Decimal, p.DateOrder, p.Types} }
 
 // Typing gives the options for [record.Type].
 func (p *Plain) Typing() record.Typing {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -77,6 +78,8 @@ type Run struct {
 	warehouse func() (*warehouse.Warehouse, error)
 	readTable func(context.Context, string) (record.Reader, error) // set by Through
 	mu        sync.Mutex
+	later     []Step // those after the one that is being applied
+	input     *Input
 	closers   []io.Closer
 	notes     []string
 	counters  []func() job.Counts
@@ -95,6 +98,18 @@ func within(dir, path string) string {
 	}
 	return filepath.Join(dir, path)
 }
+
+// Types gives a step that is being applied those of the sink's types whose columns reach the sink as the step leaves them.
+func (r *Run) Types() map[string]record.Kind {
+	types := maps.Clone(r.Into.Cells.Types)
+	maps.DeleteFunc(types, func(name string, _ record.Kind) bool {
+		return slices.ContainsFunc(r.later, func(s Step) bool { return s.Keeps == nil || !s.Keeps(name) })
+	})
+	return types
+}
+
+// AlsoReads tells of a further input that a step has opened, whose files the sink must not replace.
+func (r *Run) AlsoReads(other *Input) { r.input.paths = append(r.input.paths, other.paths...) }
 
 // Hide gives text without the values of the variables in the pipeline's YAML, which may be secret.
 func (p *Pipeline) Hide(text string) string { return hide(text, p.hidden) }
@@ -193,7 +208,7 @@ func (r *Run) flow(ctx context.Context) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	in.Inbox = in.Inbox && !r.NeedsWhole()
+	r.input, in.Inbox = in, in.Inbox && !r.NeedsWhole()
 	for i := range in.Sources {
 		in.Sources[i].Name = hide(in.Sources[i].Name, r.hidden)
 	}
@@ -205,7 +220,8 @@ func (r *Run) flow(ctx context.Context) (*Result, error) {
 			return nil, err
 		}
 	}
-	for _, step := range r.Steps {
+	for i, step := range r.Steps {
+		r.later = r.Steps[i+1:]
 		if err := step.Apply(ctx, r, in); err != nil {
 			return nil, err
 		}

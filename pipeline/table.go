@@ -28,7 +28,7 @@ func IntoTable(config *TableSink) (Sink, error) {
 		}
 		return db.Cursor(ctx, run.loadOptions())
 	}
-	cells := Cells{options.Nulls, options.Decimal, options.DateOrder}
+	cells := Cells{options.Nulls, options.Decimal, options.DateOrder, options.Types}
 	return Sink{Write: loadTable, Cursor: cursor, Cells: cells, table: options}, nil
 }
 

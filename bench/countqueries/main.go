@@ -47,7 +47,7 @@ func build(_ context.Context, pattern string) ([]mapreduce.AnyJob, error) {
 			emit(row[query].String(), totals{1, row[hits].Int()})
 		}
 		return nil
-	}, mapreduce.Partitions(1))
+	}, mapreduce.Partitions(1), mapreduce.Columns("q", "hits"))
 	return []mapreduce.AnyJob{mapreduce.Reduce(lines, func(_ string, a, b totals) totals {
 		return totals{a.Lines + b.Lines, a.Hits + b.Hits}
 	})}, nil

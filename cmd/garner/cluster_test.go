@@ -103,3 +103,28 @@ func TestClusterFlagsAreChecked(t *testing.T) {
 		}
 	}
 }
+
+func TestStepsKeepTheMeaningOfCells(t *testing.T) {
+	const count, join = "aggregate: {by: k, values: {n: count()}}", "join: {with: {file: other.csv}, on: [k]}"
+	for _, c := range []struct{ in, steps, into, want, message string }{
+		{"k\n1.10\n1.1\n", count + "}, {filter: n > 0", "out.csv, type: {k: text}", "k,n\n1.1,1\n1.10,1\n", ""},
+		{"k\n010\nx\n9\n", "sort: [k]", "out.csv, type: {k: int}, max_rejects: 1", "k\n9\n10\n", "1 rejected"},
+		{"k,v\n10,a\n9,b\n", "sort: [k]}, {map: {k: {from: v}}", "out.csv, type: {k: text}", "k\nb\na\n", ""},
+		{"k,v\n1,1.234\n2,\"1.000,5\"\n", join, "out.csv", "k,v,w\n1,1.234,x\n", "column v is text"},
+		{"k\n2024-01-01\n", join, "out.csv", "k,w\n", "of type date, but the other source's k is of type int"},
+		{"k\n1\n", join, "other.csv", "", "one of the files that the pipeline reads"},
+		{"k\n" + strings.Repeat("2.50\n", 30_000) + "x\n", "sort: [k]", "out.csv", "k\n" + strings.Repeat("2.50\n", 30_000) + "x\n", ""},
+	} {
+		dir := t.TempDir()
+		config := "pipelines: {p: {from: {file: in.csv}, steps: [{" + c.steps + "}], into: {file: " + c.into + "}}}"
+		for name, content := range map[string]string{"in.csv": c.in, "other.csv": "k,w\n1,x\n", "garner.yaml": config} {
+			if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+		_, messages := garner(t.Context(), "run", "-c", filepath.Join(dir, "garner.yaml"))
+		if got, _ := os.ReadFile(filepath.Join(dir, "out.csv")); string(got) != c.want || !strings.Contains(messages, c.message) {
+			t.Errorf("%s into %s gives %.80q and %s", c.steps, c.into, got, messages)
+		}
+	}
+}

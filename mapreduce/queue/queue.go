@@ -104,16 +104,16 @@ func (c *coordinator) fill(ctx context.Context) error {
 // await returns when every task has a receipt. It bears with Redis being away for as long as a lease.
 func (c *coordinator) await(ctx context.Context) error {
 	err := c.fill(ctx)
-	for answered := time.Now(); err == nil; err = cmp.Or(err, ctx.Err()) {
+	for away := (time.Time{}); err == nil; err = cmp.Or(err, ctx.Err()) {
 		status, redisErr := c.call(ctx, statusScript).Int64Slice()
 		if redisErr != nil {
-			if time.Since(answered) > c.lease {
+			if away = cmp.Or(away, time.Now()); time.Since(away) > c.lease {
 				return fmt.Errorf("follow step %s in Redis: %w", c.step.Name, redisErr)
 			}
 			pause(ctx, 200*time.Millisecond)
 			continue
 		}
-		answered = time.Now()
+		away = time.Time{}
 		stopped, done, leased, expired := status[0] == 1, int(status[1]), status[2], int(status[3])
 		c.execution.Report(c.step, done)
 		switch {

@@ -61,8 +61,8 @@ var (
 	call = regexp.MustCompile(`(?is)^\s*(\w+)\s*\(\s*(distinct\s+)?(\S.*?)?\s*\)\s*$`)
 )
 
-// smallDigits is so few that it takes more rows than any disk holds for their sum to pass 64 bits.
-const smallDigits = 6
+// smallWhole is so little that it takes more rows than any disk holds for their sum to pass 64 bits.
+const smallWhole = 1 << 20
 
 type measure struct {
 	Measure
@@ -126,23 +126,25 @@ func (a *aggregator) parse(m Measure) (measure, error) {
 	return measure{m, f, slices.Index(a.names, name)}, nil
 }
 
-func (a *aggregator) typed(int) []string { return a.names }
-func (*aggregator) carries() bool        { return false }
-func (*aggregator) adjust([]*view)       {}
+func (a *aggregator) typed(int) ([]string, int)      { return a.names, a.by }
+func (*aggregator) drops(int) bool                   { return false }
+func (*aggregator) partitioning() []mapreduce.Option { return nil }
+func (*aggregator) carries() bool                    { return false }
+func (*aggregator) adjust([]*view)                   {}
 
 func (a *aggregator) check(views []*view) error {
 	for _, m := range a.measures {
 		if m.function != sum && m.function != mean {
 			continue
 		}
-		if c := &views[0].columns[m.column]; c.Type != record.Null && !isNumber(c.Type) {
+		if c := &views[0].columns[m.column]; c.kind != record.Null && !isNumber(c.kind) {
 			return &record.Error{Column: c.name, Reason: fmt.Sprintf("%s needs numbers, but the column is %s", m.Of, c.Type), Hint: c.example()}
 		}
 	}
 	return nil
 }
 
-func (a *aggregator) newMapper(_ int, v *view) func(*row, emit) {
+func (a *aggregator) newMapper(v *view) func(*row, emit) {
 	if a.check([]*view{v}) != nil {
 		return func(*row, emit) {} // the run fails, unless it finds other types
 	}
@@ -156,9 +158,13 @@ func (a *aggregator) newMapper(_ int, v *view) func(*row, emit) {
 			m := &a.measures[i]
 			if m.function == countRows {
 				state = endian.LittleEndian.AppendUint64(state, 1)
-			} else if v := &r.typed[m.column]; m.function == sum {
+			} else if v := &r.typed[m.column]; m.function == sum && v.Kind == record.Int {
+				state = appendSmall(state, v.whole, 0)
+				if uint64(v.whole+smallWhole) > 2*smallWhole {
+					r.large = true
+				}
+			} else if m.function == sum {
 				state = appendSum(state, v)
-				r.large = r.large || len(v.Data) > smallDigits
 			} else if m.function != countDistinct {
 				state = appendPart(state, m.function, v)
 			} else if v.Kind != record.Null {
@@ -172,7 +178,7 @@ func (a *aggregator) newMapper(_ int, v *view) func(*row, emit) {
 }
 
 // appendPart appends the state of one value: a count, a count and a sum, or a size and a key.
-func appendPart(state []byte, f function, v *record.Value) []byte {
+func appendPart(state []byte, f function, v *cell) []byte {
 	var present uint64
 	if v.Kind != record.Null {
 		present = 1
@@ -191,7 +197,7 @@ func appendPart(state []byte, f function, v *record.Value) []byte {
 
 func extremeSize(part []byte) int { return 4 + int(endian.LittleEndian.Uint32(part)) }
 
-func (a *aggregator) finish(read []pairs) pairs { return mapreduce.Reduce(read[0], a.merge) }
+func (a *aggregator) finish(read []pairs, _ int) pairs { return mapreduce.Reduce(read[0], a.merge) }
 
 func (a *aggregator) merge(_, state, more binary) binary {
 	if len(more) == 0 {
@@ -206,6 +212,10 @@ func (a *aggregator) merge(_, state, more binary) binary {
 		}
 		switch f {
 		case sum, mean:
+			if addAlike(state[at:], more) {
+				at, more = at+sumBytes, more[sumBytes:]
+				continue
+			}
 			if !addSmall(state[at:], more) {
 				state = slices.Replace(state, at, at+sumSize(state[at:]), addLarge(state[at:], more)...)
 			}
@@ -224,7 +234,8 @@ func (a *aggregator) merge(_, state, more binary) binary {
 func (a *aggregator) newWriter(views []*view, out *sink) (*record.Schema, writer) {
 	columns, schema := views[0].columns, &record.Schema{EmptyText: true, Final: true, Unit: "row"}
 	for _, c := range columns[:a.by] {
-		schema.Fields = append(schema.Fields, record.Field{Name: c.name, Type: c.Type})
+		schema.Fields = append(schema.Fields, record.Field{Name: c.name, Type: c.outputType()})
+		schema.Final = schema.Final && !c.long
 	}
 	for _, m := range a.measures {
 		f := record.Field{Name: m.Name, Type: record.Int}
@@ -235,9 +246,9 @@ func (a *aggregator) newWriter(views []*view, out *sink) (*record.Schema, writer
 				f.Type, schema.Final = record.Null, false
 			}
 		case mean:
-			f.Type = max(columns[m.column].Type, record.Decimal)
+			f.Type = max(columns[m.column].kind, record.Decimal)
 		case minimum, maximum:
-			f.Type = columns[m.column].Type
+			f.Type, schema.Final = columns[m.column].outputType(), schema.Final && !columns[m.column].long
 		}
 		schema.Fields = append(schema.Fields, f)
 	}
@@ -265,7 +276,7 @@ func (g *grouper) add(key, state []byte) (err error) {
 	}
 	g.group = append(g.group[:0], key[:len(key)-1]...)
 	for i := range g.by {
-		g.row[i], key = cutKey(key, g.columns[i].Type, g.out.Batch)
+		g.row[i], key = cutKey(key, &g.columns[i], g.out.Batch)
 	}
 	for i := range g.measures {
 		g.row[g.by+i], state = g.cutPart(&g.measures[i], state)
@@ -281,11 +292,11 @@ func (g *grouper) cutPart(m *measure, state []byte) (v record.Value, rest []byte
 	case countRows, count:
 		return b.Take(record.Int, strconv.AppendUint(b.Buffer, endian.LittleEndian.Uint64(state), 10)), state[8:]
 	case sum:
-		return sumValue(state, g.columns[m.column].Type, b), state[sumSize(state):]
+		return sumValue(state, &g.columns[m.column], b), state[sumSize(state):]
 	case mean:
-		return meanValue(state[8:], endian.LittleEndian.Uint64(state), g.columns[m.column].Type, b), state[8+sumSize(state[8:]):]
+		return meanValue(state[8:], endian.LittleEndian.Uint64(state), g.columns[m.column].kind, b), state[8+sumSize(state[8:]):]
 	}
-	return cutKey(state[4:], g.columns[m.column].Type, b)
+	return cutKey(state[4:], &g.columns[m.column], b)
 }
 
 func (g *grouper) endRow() {

@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	endian "encoding/binary"
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
+
+	"github.com/zeebo/xxh3"
 
 	"github.com/garner/garner/mapreduce"
 	"github.com/garner/garner/mapreduce/internal/shuffle"
@@ -47,50 +49,115 @@ func (j *Join) Validate() error {
 
 const leftInput, rightInput = 0, 1
 
-func (j *Join) typed(input int) []string {
-	if input == rightInput && len(j.RightOn) > 0 {
-		return j.RightOn
+func (j *Join) typed(input int) (names []string, passed int) {
+	switch {
+	case input == leftInput:
+		return j.On, len(j.On)
+	case len(j.RightOn) > 0:
+		return j.RightOn, 0
 	}
-	return j.On
+	return j.On, 0
 }
 
-func (*Join) carries() bool             { return true }
-func (*Join) check([]*view) error       { return nil }
-func (*Join) finish(read []pairs) pairs { return mapreduce.Append(read[leftInput], read[rightInput]) }
+func (*Join) carries() bool          { return true }
+func (j *Join) drops(input int) bool { return input == rightInput || j.Type != "left" }
+func (*Join) check([]*view) error    { return nil }
 
-// adjust makes the two sides of each key comparable: as times if they can be, else as they were written.
+// adjust makes the two sides of each key comparable: as numbers or times if they can be, else as they were written.
 func (*Join) adjust(views []*view) {
 	for i := range views[leftInput].columns {
 		a, b := &views[leftInput].columns[i], &views[rightInput].columns[i]
-		switch low, high := min(a.Type, b.Type), max(a.Type, b.Type); {
-		case low == high || low == record.Null || (isNumber(low) && isNumber(high)):
+		switch low, high := min(a.kind, b.kind), max(a.kind, b.kind); {
+		case low == high || low == record.Null:
+		case isNumber(low) && isNumber(high):
+			a.kind, b.kind = max(a.kind, record.Decimal), max(b.kind, record.Decimal)
 		case low == record.Date && high == record.Timestamp:
-			a.Type, b.Type = high, high
+			// They have the same keys.
 		default:
+			if a.Why == "" && b.Why == "" {
+				a.Why = fmt.Sprintf("it is of type %s, but the other source's %s is of type %s", a.kind, b.name, b.kind)
+			}
 			for _, c := range []*column{a, b} {
-				c.Reading, c.Open = record.Reading{Type: record.Text}, true
+				c.Reading, c.Open, c.kind, c.long = record.Reading{Type: record.Text}, true, record.Text, false
 			}
 		}
 	}
 }
 
-// A pair's key is the row's key, its side and its position, so that the right rows of a key come
-// first. Its value is the size of the row's key, and the cells.
-func (j *Join) newMapper(input int, _ *view) func(*row, emit) {
-	var key, value []byte
-	keepsUnmatched := input == leftInput && j.Type == "left"
+// A pair's key is the row's key, its side and its position, so that the right rows of a key come first,
+// and then how many bytes follow the row's key. Its value is the cells.
+func (j *Join) newMapper(v *view) func(*row, emit) {
+	dropsUnmatched, side := j.drops(v.input), byte(rightInput-v.input)
 	return func(r *row, emit emit) {
-		key = append(key[:0], rowKey)
+		key := append(r.room[:0], rowKey)
 		for i := range r.typed {
-			if r.typed[i].Kind == record.Null && !keepsUnmatched {
+			if r.typed[i].Kind == record.Null && dropsUnmatched {
 				return
 			}
 			key = appendKey(key, &r.typed[i])
 		}
-		value = r.appendCells(endian.AppendUvarint(value[:0], uint64(len(key)-1)))
-		key = r.appendPosition(append(key, byte(rightInput-input)))
-		emit(key, value)
+		size := len(key)
+		key = r.appendPosition(append(key, side))
+		r.emitCells(append(key, byte(len(key)+1-size)), emit)
 	}
+}
+
+// cutSide gives what a pair is joined on.
+func cutSide(key []byte) (on []byte, isLeft bool) {
+	size := len(key) - int(key[len(key)-1])
+	return key[:size], key[size] != 0
+}
+
+func (*Join) partitioning() []mapreduce.Option {
+	return []mapreduce.Option{mapreduce.Partitioner("the join's key", func(key binary, count int) int {
+		if key[0] != rowKey || count == 1 {
+			return 0
+		}
+		on, _ := cutSide(key)
+		return int(xxh3.Hash(on) % uint64(count))
+	})}
+}
+
+func (j *Join) finish(read []pairs, partitions int) pairs {
+	both := mapreduce.Append(read[leftInput], read[rightInput])
+	if partitions == 1 {
+		return both
+	}
+	return mapreduce.MapPartitions(both, j.match, mapreduce.Name("match"))
+}
+
+// match drops the rows that will not be in the output. The others are paired up only where the output
+// is read, as that may make far more of them.
+func (j *Join) match(_ context.Context, _ int, sorted iter.Seq2[binary, binary], emit emit) error {
+	var current, held []byte
+	var ends []int // of the keys and values in held: right rows that have yet to be matched
+	hasRight := false
+	release := func() {
+		for start, i := 0, 0; i < len(ends); start, i = ends[i+1], i+2 {
+			emit(held[start:ends[i]], held[ends[i]:ends[i+1]])
+		}
+		held, ends = held[:0], ends[:0]
+	}
+	for key, value := range sorted {
+		if key[0] != rowKey {
+			emit(key, value)
+			continue
+		}
+		on, isLeft := cutSide(key)
+		if !bytes.Equal(on, current) {
+			current, held, ends, hasRight = append(current[:0], on...), held[:0], ends[:0], false
+		}
+		if isLeft || len(held) > heldBytes {
+			release()
+		}
+		if !isLeft {
+			held, hasRight = append(append(held, key...), value...), true
+			ends = append(ends, len(held)-len(value), len(held))
+		} else if hasRight || !j.drops(leftInput) {
+			emit(key, value)
+		}
+	}
+	return nil
 }
 
 func (j *Join) newWriter(views []*view, out *sink) (*record.Schema, writer) {
@@ -101,8 +168,8 @@ func (j *Join) newWriter(views []*view, out *sink) (*record.Schema, writer) {
 	for _, f := range schema.Fields {
 		taken[cmp.Or(record.SnakeCase(f.Name), f.Name)] = true
 	}
-	for _, name := range j.typed(rightInput) {
-		for _, at := range placesOf(right, name) {
+	for _, c := range views[rightInput].columns {
+		for _, at := range c.placesIn(right) {
 			isKey[at] = true
 		}
 	}
@@ -139,11 +206,10 @@ type joiner struct {
 	overflow *shuffle.Writer
 }
 
-func (j *joiner) add(key, value []byte) error {
-	size, n := endian.Uvarint(value)
-	cells, isLeft := value[n:], key[size] != 0
-	if !bytes.Equal(key[:size], j.key) {
-		j.key, j.held, j.ends = append(j.key[:0], key[:size]...), j.held[:0], j.ends[:0]
+func (j *joiner) add(key, cells []byte) error {
+	on, isLeft := cutSide(key)
+	if !bytes.Equal(on, j.key) {
+		j.key, j.held, j.ends = append(j.key[:0], on...), j.held[:0], j.ends[:0]
 		if j.file != nil {
 			j.file.Free()
 			j.file = nil

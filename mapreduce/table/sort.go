@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/garner/garner/mapreduce"
 	"github.com/garner/garner/mapreduce/internal/keys"
 	"github.com/garner/garner/record"
 )
@@ -68,16 +69,23 @@ func unquote(name string) string {
 	return name
 }
 
-func (s *sorter) typed(int) []string      { return s.names }
-func (*sorter) carries() bool             { return true }
-func (*sorter) adjust([]*view)            {}
-func (*sorter) check([]*view) error       { return nil }
-func (*sorter) finish(read []pairs) pairs { return read[0] }
+func (s *sorter) typed(int) ([]string, int)      { return s.names, len(s.names) }
+func (*sorter) drops(int) bool                   { return false }
+func (*sorter) partitioning() []mapreduce.Option { return nil }
+func (*sorter) carries() bool                    { return true }
+func (*sorter) adjust([]*view)                   {}
+func (*sorter) check([]*view) error              { return nil }
 
-func (s *sorter) newMapper(int, *view) func(*row, emit) {
-	var key, cells []byte
+func (*sorter) finish(read []pairs, partitions int) pairs {
+	if partitions == 1 {
+		return read[0]
+	}
+	return mapreduce.Repartition(read[0], mapreduce.Name("merge"))
+}
+
+func (s *sorter) newMapper(*view) func(*row, emit) {
 	return func(r *row, emit emit) {
-		key = append(key[:0], rowKey)
+		key := append(r.room[:0], rowKey)
 		for i := range r.typed {
 			start := len(key)
 			if r.typed[i].Kind == record.Null {
@@ -86,8 +94,7 @@ func (s *sorter) newMapper(int, *view) func(*row, emit) {
 				keys.Invert(key[start:])
 			}
 		}
-		key, cells = r.appendPosition(key), r.appendCells(cells[:0])
-		emit(key, cells)
+		r.emitCells(r.appendPosition(key), emit)
 	}
 }
 

@@ -37,23 +37,27 @@ func sumSize(sum []byte) int {
 }
 
 // appendSum appends the sum of one canonical number, or of none.
-func appendSum(dst []byte, v *record.Value) []byte {
+func appendSum(dst []byte, v *cell) []byte {
 	text := v.Data
 	switch v.Kind {
 	case record.Null:
 		return endian.LittleEndian.AppendUint64(append(dst, noSum), 0)
 	case record.Int:
-		return endian.LittleEndian.AppendUint64(append(dst, 1), uint64(v.Int()))
+		return appendSmall(dst, v.whole, 0)
 	case record.Float:
 		text = record.AppendDecimal(make([]byte, 0, 32), v.Float())
 	}
 	whole, fraction, _ := bytes.Cut(text, []byte("."))
 	digits := append(append(make([]byte, 0, 32), whole...), fraction...)
 	if len(digits) <= maxScale {
-		return endian.LittleEndian.AppendUint64(append(dst, byte(1+len(fraction))), uint64(record.Value{Data: digits}.Int()))
+		return appendSmall(dst, record.Value{Data: digits}.Int(), len(fraction))
 	}
 	n, _ := new(big.Int).SetString(string(digits), 10)
 	return appendBig(dst, n, len(fraction))
+}
+
+func appendSmall(dst []byte, n int64, scale int) []byte {
+	return endian.LittleEndian.AppendUint64(append(dst, byte(1+scale)), uint64(n))
 }
 
 func appendBig(dst []byte, n *big.Int, scale int) []byte {
@@ -74,6 +78,16 @@ func large(sum []byte) (n *big.Int, scale int) {
 	n = new(big.Int)
 	_ = n.GobDecode(sum[sumBytes:sumSize(sum)]) // appendBig wrote it
 	return n, int(endian.LittleEndian.Uint32(sum[1:]))
+}
+
+// addAlike is addSmall for the usual case, of equal scales.
+func addAlike(a, b []byte) bool {
+	x, y := endian.LittleEndian.Uint64(a[1:]), endian.LittleEndian.Uint64(b[1:])
+	if total := x + y; a[0] == b[0] && a[0] != bigSum && int64((total^x)&(total^y)) >= 0 {
+		endian.LittleEndian.PutUint64(a[1:], total)
+		return true
+	}
+	return false
 }
 
 // addSmall adds b to a in place, and reports whether that could be done.
@@ -121,8 +135,12 @@ func addLarge(a, b []byte) []byte {
 	return appendBig(nil, x.Add(x, y), yScale)
 }
 
-// sumValue gives a sum of numbers of a kind. One of floats is rounded once; any other keeps all its digits.
-func sumValue(sum []byte, kind record.Kind, b *record.Batch) record.Value {
+// sumValue gives a sum of a column's numbers. One of floats is rounded once; any other keeps all its digits.
+func sumValue(sum []byte, c *column, b *record.Batch) record.Value {
+	kind := c.kind
+	if c.long {
+		kind = record.Number
+	}
 	if sum[0] == noSum {
 		return record.Value{}
 	}

@@ -6,6 +6,7 @@
 package table
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -30,6 +31,8 @@ type Cells struct {
 	// Nulls lists words that are read as empty.
 	Nulls              []string
 	Decimal, DateOrder record.Style
+	// Types fixes the types of the columns that are grouped, sorted or joined by. A row with another value is a reject.
+	Types map[string]record.Kind
 }
 
 // Options say how a step runs. The zero value runs it in this process.
@@ -62,18 +65,23 @@ type (
 
 // operator is what sets the steps apart.
 type operator interface {
-	// typed names the columns of an input whose values it compares or adds up.
-	typed(input int) []string
+	// typed names the columns of an input whose values it compares or adds up. The first so many
+	// are in the output too, under the same names.
+	typed(input int) (names []string, passed int)
 	// carries reports whether it passes all columns on.
 	carries() bool
+	// drops reports whether it may pass on only some rows of an input.
+	drops(input int) bool
 	// adjust may change the readings of the typed columns.
 	adjust(views []*view)
 	// check says what is wrong with the final types.
 	check(views []*view) error
 	// newMapper gives what emits the pairs of one row, for one goroutine.
-	newMapper(input int, v *view) func(r *row, emit emit)
-	// finish adds the steps that follow the reading.
-	finish(read []pairs) pairs
+	newMapper(v *view) func(r *row, emit emit)
+	// partitioning gives the options that bring together the pairs which belong together.
+	partitioning() []mapreduce.Option
+	// finish adds the steps that follow the reading. Where there is one partition, the coordinator does what is left.
+	finish(read []pairs, partitions int) pairs
 	// newWriter gives the output's schema, and what turns pairs into its rows.
 	newWriter(views []*view, out *sink) (*record.Schema, writer)
 }
@@ -121,8 +129,7 @@ func (s *spec) operator() (operator, error) {
 func (s *spec) views(op operator) []*view {
 	views := make([]*view, len(s.Layouts))
 	for i, l := range s.Layouts {
-		views[i] = l.settle(op.typed(i), s.Cells)
-		views[i].input, views[i].carries = i, op.carries()
+		views[i] = l.settle(op, i, s.Cells)
 	}
 	op.adjust(views)
 	return views
@@ -155,14 +162,14 @@ func register(e *mapreduce.Engine, open func(ctx context.Context, s *spec, input
 			if err != nil {
 				return nil, err
 			}
-			scan, partitions := v.scanner(op), mapreduce.Partitions(s.Partitions)
+			scan, options := v.scanner(op), append(op.partitioning(), mapreduce.Partitions(s.Partitions), mapreduce.Fields(v.uses))
 			if s.Shared[i] != nil {
-				read = append(read, mapreduce.FromShared(sources, s.TaskBytes, scan, partitions))
+				read = append(read, mapreduce.FromShared(sources, s.TaskBytes, scan, options...))
 			} else {
-				read = append(read, mapreduce.From(func(context.Context) ([]record.Source, error) { return sources, nil }, scan, partitions))
+				read = append(read, mapreduce.From(func(context.Context) ([]record.Source, error) { return sources, nil }, scan, options...))
 			}
 		}
-		return []mapreduce.AnyJob{op.finish(read)}, nil
+		return []mapreduce.AnyJob{op.finish(read, s.Partitions)}, nil
 	})
 }
 
@@ -233,8 +240,11 @@ func (r *runner) distribute(workers bool) {
 	if r.TaskBytes == 0 {
 		r.TaskBytes = min(max(size/7, 32<<20), 512<<20)
 	}
-	if r.Aggregate != nil {
-		r.Partitions = min(int(math.Sqrt(float64(2*size/r.TaskBytes)))+1, 256)
+	// The coordinator must read each row of the output anyway, and merges a few dozen tasks' as it goes. A
+	// further step pays only if it leaves fewer rows, or spares the coordinator a pass of merging.
+	tasks := size / r.TaskBytes
+	if r.Aggregate != nil || (r.Join != nil && r.Join.drops(leftInput)) || tasks > int64(cmp.Or(r.options.Settings.MaxOpenFiles, 64)) {
+		r.Partitions = min(int(math.Sqrt(float64(2*tasks)))+1, 256)
 	}
 }
 
@@ -242,7 +252,7 @@ func (r *runner) distribute(workers bool) {
 func (r *runner) converge(ctx context.Context) (*Output, error) {
 	r.Layouts = nil
 	for i, in := range r.inputs {
-		l, err := sample(ctx, in.Sources, r.op.typed(i), r.Cells)
+		l, err := sample(ctx, in.Sources, func(l *layout) *view { return l.settle(r.op, i, r.Cells) })
 		if err != nil {
 			return nil, err
 		}
@@ -271,7 +281,7 @@ func (r *runner) converge(ctx context.Context) (*Output, error) {
 
 func (r *runner) compute(ctx context.Context) (*mapreduce.Result, error) {
 	options := r.options.Run
-	if options.ID = ""; r.isShared() {
+	if options.ID, options.Deterministic = "", true; r.isShared() {
 		encoded, _ := json.Marshal([]any{r.options.Run.ID, r.spec}) // it is plain data
 		options.ID = fmt.Sprintf("%.16x", sha256.Sum256(encoded))
 	}

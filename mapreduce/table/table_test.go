@@ -132,6 +132,16 @@ func TestAggregate(t *testing.T) {
 		{"k count()", "k\n" + many + "7.0\n007\n", "007,1|7,40000|7.0,1"},
 		{"k count()", "k\n9007199254740993\n9007199254740992\n", "9007199254740992,1|9007199254740993,1"},
 		{"k count()", "k\n9007199254740993\n" + many + "0.5\n", "0.5,1|7,40000|9007199254740993,1"},
+		{"k count()", "k\n" + many + "18446744073709551615\n10.0\n10\n", "7,40000|10,2|18446744073709551615,1"},
+		{"k count()", "k\n18446744073709551615\n" + many + "x\n7.0\n", "18446744073709551615,1|7,40000|7.0,1|x,1"},
+		{"k count()", "k\n-9223372036854775808\n-257\n-256\n-1\n0\n255\n256\n9223372036854775807\n-2\n", "-9223372036854775808,1|-257,1|-256,1|-2,1|-1,1|0,1|255,1|256,1|9223372036854775807,1"},
+		{"k count()", "k\n9999-12-31 23:59:59.999999\n0001-01-01\n2024-02-29 10:00:00.05\n2024-02-29 10:00\n", "0001-01-01T00:00:00,1|2024-02-29T10:00:00,1|2024-02-29T10:00:00.05,1|9999-12-31T23:59:59.999999,1"},
+		{"sum(v) min(v) max(v)", "v\n12345678901234567.89\n \n0.01\n9\n", "12345678901234576.9,0.01,12345678901234567.89"},
+		{"sum(v)", `{"v":9007199254740993}` + "\n" + `{"v":5e-1}`, "9007199254740993.5"},
+		{"e count()", `{"E":2}` + "\n" + strings.Repeat("{}\n", 5000) + `{"e":1,"E":5}`, "1,1|∅,5001"},
+		{"k count()", strings.Repeat(`{"k":null}`+"\n", 5000) + `{"k":{"a":1}}`, `column "k": it holds objects; name one of their fields, such as "k.a"`},
+		{"k count()", "k,v,w\n1,a,b\n2,a\n3,a,\"b\"c\n", "file0:3 2,a|file0:4 3,a,\"b\"c|1,1"},
+		{"k count()", strings.Repeat(`{"k":1,"v":1}`+"\n", 9) + `{"k":1,"v":01}` + strings.Repeat("\n", 50), `file0:10 {"k":1,"v":01}|1,9`},
 		{"k count()", "{\"k\":\"\"}\n{\"k\":null}\n{}\n", ",1|∅,2"},
 		{"a.b count()", strings.Repeat("{\"x\":1}\n", 5000) + `{"a":{"b":1}}`, "1,1|∅,5000"},
 		{"k count() count(v) sum(v) min(v) max(v) mean(v) count_distinct(v)", "k,v\na,\nb,1\nb,\nb,10\nb,2\nb,2.0\n,-3\n", "a,1,0,∅,∅,∅,∅,0|b,5,4,15,1,10,3.75,3|∅,1,1,-3,-3,-3,-3,1"},
@@ -184,6 +194,7 @@ func TestAggregateAgreesWithAModel(t *testing.T) {
 func TestSort(t *testing.T) {
 	sort := func(s table.Sort, texts ...string) step {
 		return func(ctx context.Context, o table.Options) (*table.Output, error) {
+			o.TaskBytes = 100_000 // so many tasks that workers also merge
 			return s.Apply(ctx, o, input(texts...))
 		}
 	}
@@ -191,6 +202,11 @@ func TestSort(t *testing.T) {
 	check(t, sort(table.Sort{By: []string{"a"}}, text), "a,b|-1,xy|9.50,x|10,x|∅,y")
 	check(t, sort(table.Sort{By: []string{"a DESC"}, Nulls: "first"}, text), "a,b|∅,y|10,x|9.50,x|-1,xy")
 	check(t, sort(table.Sort{By: []string{"b desc", "a asc"}}, text, "c,b\n007,z\n"), "a,b,c|∅,z,007|∅,y,∅|-1,xy,∅|9.50,x,∅|10,x,∅")
+	check(t, sort(table.Sort{By: []string{"k"}}, "K,Unit Price\n2,a\n", "unit_price,k\nb,1\n"), "K,Unit Price|1,b|2,a")
+	check(t, sort(table.Sort{By: []string{"k"}}, "k,a,A\n2,x,y\n", "k,A,a\n1,Y,X\n"), "k,a,A|1,X,Y|2,x,y")
+	check(t, sort(table.Sort{By: []string{"k"}}, "k\n100\n99999999999999.90001\n20\n"), "k|20|100|99999999999999.90001")
+	check(t, sort(table.Sort{By: []string{"k"}}, `{"k":1,"a":null}`, `{"k":2,"a":{"b":3}}`), "k,a.b|1,∅|2,3")
+	check(t, sort(table.Sort{By: []string{"k"}}, `{"k":1,"a":null}`, `{"k":2,"a":{"b":3}}`, `{"k":3,"a":4}`), "k,a,a.b|1,∅,∅|2,∅,3|3,4,∅")
 
 	var long strings.Builder
 	var want [3][]string
@@ -214,7 +230,50 @@ func TestJoin(t *testing.T) {
 	check(t, join(table.Join{On: id, Type: "left", Prefix: "r_"}, left, right), "id,v,r_v|1,b,∅|2,a,x|2,a,y|2,d,x|2,d,y|∅,c,∅")
 	check(t, join(table.Join{On: id, RightOn: []string{"n"}}, "id\n007\n7\n", `{"n":7,"w":"x"}`), "id,w|7,x")
 	check(t, join(table.Join{On: id}, "id\n31.01.2024\n", "id,w\n2024-01-31 00:00,x\n"), "id,w|31.01.2024,x")
+	check(t, join(table.Join{On: id}, "id\n2\n-1\n", "id,w\n2.0,x\n18446744073709551615,y\n-1,z\n"), "id,w|-1,z|2,x")
 
 	wide := strings.Repeat("w", 1000) // so that the rows of one key outgrow memory
 	check(t, join(table.Join{On: id}, "id\n1\n1\n", "id,w\n"+strings.Repeat("1,"+wide+"\n", 5000)), "id,w"+strings.Repeat("|1,"+wide, 10_000))
+}
+
+// The inputs are large enough for workers to match them by partition.
+func TestJoinAgreesWithAModel(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	var texts [2]strings.Builder
+	var rows [2][30_000][]int
+	for side := range texts {
+		fmt.Fprintf(&texts[side], "k,v%d\n", side)
+		for n := range 30_000 {
+			k := random.IntN(30_000)
+			rows[side][k] = append(rows[side][k], n)
+			fmt.Fprintf(&texts[side], "%d,%d\n", k, n)
+		}
+	}
+	for _, kind := range []string{"inner", "left"} {
+		want := []string{"k,v0,v1"}
+		for k, lefts := range &rows[0] {
+			for _, left := range lefts {
+				for _, right := range rows[1][k] {
+					want = append(want, fmt.Sprintf("%d,%d,%d", k, left, right))
+				}
+				if rows[1][k] == nil && kind == "left" {
+					want = append(want, fmt.Sprintf("%d,%d,∅", k, left))
+				}
+			}
+		}
+		check(t, func(ctx context.Context, o table.Options) (*table.Output, error) {
+			o.TaskBytes = 60_000
+			return table.Join{On: []string{"k"}, Type: kind}.Apply(ctx, o, input(texts[0].String()), input(texts[1].String()))
+		}, strings.Join(want, "|"))
+	}
+}
+
+func TestARunThatCannotSucceedLeavesNothing(t *testing.T) {
+	options := onWorker(t, true)
+	if got := render(t, aggregate("k count()", "k\n1\n", "k\n\"2\n"), options); !strings.Contains(got, "never closed") {
+		t.Fatal(got)
+	}
+	if left, err := options.Settings.Store.List(t.Context(), ""); len(left) > 0 || err != nil {
+		t.Error(left, err)
+	}
 }

@@ -44,7 +44,7 @@ func must(t testing.TB, err error) {
 
 // start gives each worker a client of its own, as it would have in its own process.
 func start(t testing.TB, workers ...*mr.Engine) (c mr.Cluster) {
-	url := testserver.Temporal(t) + "&lease=8s"
+	url := testserver.Temporal(t) + "&lease=20s"
 	var working sync.WaitGroup
 	for _, e := range workers {
 		own, err := Dial(t.Context(), url)

@@ -52,8 +52,14 @@ func Mapping(functions map[string]mapping.Function, steps ...mapping.Step) (pipe
 	}
 	return pipeline.Step{
 		Apply: apply, Remembers: slices.ContainsFunc(steps, isA[mapping.Distinct]), Consults: slices.ContainsFunc(steps, isA[mapping.Lookup]),
+		Keeps:  func(string) bool { return !slices.ContainsFunc(steps, computes) },
 		Recipe: mapping.Recipe{Steps: steps, Functions: functions},
 	}, nil
+}
+
+// computes reports whether a step may put other cells under a column's name.
+func computes(step mapping.Step) bool {
+	return !isA[mapping.Filter](step) && !isA[mapping.Check](step) && !isA[mapping.Drop](step) && !isA[mapping.Distinct](step)
 }
 
 func isA[T mapping.Step](step mapping.Step) bool {

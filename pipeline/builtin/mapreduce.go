@@ -4,18 +4,24 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/garner/garner/job"
 	"github.com/garner/garner/mapreduce"
 	"github.com/garner/garner/mapreduce/table"
 	"github.com/garner/garner/pipeline"
+	"github.com/garner/garner/record"
 )
 
 // Aggregate gives the step that makes one row of each group.
 func Aggregate(config *table.Aggregate) (pipeline.Step, error) {
-	return tableStep(func(ctx context.Context, _ *pipeline.Run, options table.Options, in table.Input) (*table.Output, error) {
+	step := tableStep(func(ctx context.Context, _ *pipeline.Run, options table.Options, in table.Input) (*table.Output, error) {
 		return config.Apply(ctx, options, in)
-	}), config.Validate()
+	})
+	step.Keeps = func(column string) bool {
+		return slices.ContainsFunc(config.By, func(by string) bool { return by == column || record.SnakeCase(by) == column })
+	}
+	return step, config.Validate()
 }
 
 // Sort gives the step that puts rows in order.
@@ -48,6 +54,7 @@ func Join(config *JoinStep) (pipeline.Step, error) {
 		if err != nil {
 			return nil, err
 		}
+		run.AlsoReads(other)
 		if other.Inbox, other.SkipRepeat = false, false; other.Slow {
 			if err := run.Spool(ctx, other); err != nil {
 				return nil, err
@@ -60,7 +67,7 @@ func Join(config *JoinStep) (pipeline.Step, error) {
 }
 
 func tableStep(apply func(context.Context, *pipeline.Run, table.Options, table.Input) (*table.Output, error)) pipeline.Step {
-	return pipeline.Step{Whole: true, Apply: func(ctx context.Context, run *pipeline.Run, in *pipeline.Input) error {
+	return pipeline.Step{Whole: true, Keeps: func(string) bool { return true }, Apply: func(ctx context.Context, run *pipeline.Run, in *pipeline.Input) error {
 		options, err := tableOptions(ctx, run)
 		if err != nil {
 			return err
@@ -81,7 +88,7 @@ func tableStep(apply func(context.Context, *pipeline.Run, table.Options, table.I
 
 func tableOptions(ctx context.Context, run *pipeline.Run) (table.Options, error) {
 	cells := run.Into.Cells
-	options := table.Options{Cells: table.Cells{Nulls: cells.Nulls}, Settings: mapreduce.Settings{MemoryLimit: run.Memory}}
+	options := table.Options{Cells: table.Cells{Nulls: cells.Nulls, Types: run.Types()}, Settings: mapreduce.Settings{MemoryLimit: run.Memory}}
 	err := errors.Join(options.Cells.Decimal.UnmarshalText([]byte(cells.Decimal)), options.Cells.DateOrder.UnmarshalText([]byte(cells.DateOrder)))
 	if err != nil || run.Cluster == "" {
 		return options, err

@@ -100,7 +100,7 @@ func (s *SQLSink) open(ctx context.Context, run *pipeline.Run) (_ *sqldb.Output,
 		return out, nil
 	}
 	out, err = s.SQL.Open(ctx, database(s.SQL.URL, run), sqldb.Job{
-		Name: run.Name, Config: fmt.Sprint(run.Config, s.Types, s.Cells(), s.MaxRejects > 0), Restart: run.Restart, DryRun: run.DryRun,
+		Name: run.Name, Config: fmt.Sprint(run.Config, s.Cells(), s.MaxRejects > 0), Restart: run.Restart, DryRun: run.DryRun,
 	})
 	if err != nil {
 		return nil, err

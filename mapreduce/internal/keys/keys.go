@@ -10,6 +10,8 @@ import (
 	"errors"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/garner/garner/mapreduce/internal/short"
 )
 
 const (
@@ -35,8 +37,11 @@ func Invert(key []byte) {
 
 // AppendText appends a string key that sorts by its bytes.
 func AppendText(dst, text []byte) []byte {
+	if key, ok := appendShort(dst, text); ok {
+		return key
+	}
 	dst = append(dst, tagString)
-	if isPlain(text) {
+	if bytes.IndexByte(text, 0) < 0 && bytes.IndexByte(text, 1) < 0 {
 		return append(append(dst, text...), tagEnd)
 	}
 	for _, c := range text {
@@ -47,6 +52,21 @@ func AppendText(dst, text []byte) []byte {
 		}
 	}
 	return append(dst, tagEnd)
+}
+
+// appendShort appends the key of a short text that is plain, if both slices have room to spare.
+func appendShort(dst, text []byte) (key []byte, ok bool) {
+	const twos, highs = 0x0202020202020202, 0x8080808080808080
+	start := len(dst)
+	if len(text) > short.Size || cap(text) < short.Size || cap(dst)-start < short.Size+2 {
+		return dst, false
+	}
+	from, m := (*short.Bytes)(text[:short.Size]), &short.Masks[len(text)]
+	a, b, c, d := from.Word(0), from.Word(1), from.Word(2), from.Word(3)
+	room := (*[short.Size + 2]byte)(dst[start : start+short.Size+2])
+	(*short.Bytes)(room[1:]).Set(from[:])
+	room[0], room[1+len(text)] = tagString, tagEnd
+	return dst[:start+len(text)+2], ((a|(a-twos))&m[0]|(b|(b-twos))&m[1]|(c|(c-twos))&m[2]|(d|(d-twos))&m[3])&highs == 0
 }
 
 // isPlain reports whether text is ASCII, without the two bytes that need an escape.

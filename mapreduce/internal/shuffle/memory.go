@@ -5,7 +5,7 @@ import (
 	"unsafe"
 )
 
-const slabBlocks = 16
+const slabBlocks = 64
 
 // blockPool makes blocks a slab at a time, so that they can lie in huge pages.
 var blockPool sync.Pool
@@ -21,11 +21,17 @@ func newBlock() []byte {
 	return slab[0][:0]
 }
 
-// makeLarge makes a slice that is going to be used all over, in no order.
+const hugePage = 2 << 20
+
+// makeLarge makes a slice that is going to be used all over, in no order. T holds no pointers.
 func makeLarge[T any](length int) []T {
-	s := make([]T, length)
-	if size := length * int(unsafe.Sizeof(s[0])); size >= 2<<20 {
-		preferHugePages(unsafe.Slice((*byte)(unsafe.Pointer(&s[0])), size))
+	each := int(unsafe.Sizeof(*new(T)))
+	if length*each < hugePage {
+		return make([]T, length)
 	}
-	return s
+	// Only whole, aligned pages can be huge. What is left over is never touched.
+	memory := make([]byte, length*each+hugePage)
+	memory = memory[-uintptr(unsafe.Pointer(&memory[0]))%hugePage:][:length*each]
+	preferHugePages(memory)
+	return unsafe.Slice((*T)(unsafe.Pointer(&memory[0])), length)
 }

@@ -29,12 +29,17 @@ func Each(c Cursor, visit func(key, value []byte) error) error {
 	}
 }
 
-// Writer writes pairs, each as its two lengths, its key and its value.
+// AppendPair appends a pair as a [Segment] holds it: its two lengths, its key and its value.
+func AppendPair(dst, key, value []byte) []byte {
+	dst = binary.AppendUvarint(binary.AppendUvarint(dst, uint64(len(key))), uint64(len(value)))
+	return append(append(dst, key...), value...)
+}
+
+// Writer writes pairs for a [Segment].
 type Writer struct {
-	ctx     context.Context
-	to      io.Writer
-	buffer  []byte
-	flushed int64
+	ctx    context.Context
+	to     io.Writer
+	buffer []byte
 }
 
 // NewWriter gives a writer that fails once ctx has ended.
@@ -42,15 +47,11 @@ func NewWriter(ctx context.Context, to io.Writer) *Writer { return &Writer{ctx: 
 
 // Add writes one pair.
 func (w *Writer) Add(key, value []byte) error {
-	w.buffer = binary.AppendUvarint(binary.AppendUvarint(w.buffer, uint64(len(key))), uint64(len(value)))
-	if w.buffer = append(append(w.buffer, key...), value...); len(w.buffer) >= streamBuffer {
+	if w.buffer = AppendPair(w.buffer, key, value); len(w.buffer) >= streamBuffer {
 		return w.Flush()
 	}
 	return nil
 }
-
-// Size gives how many bytes the pairs so far take.
-func (w *Writer) Size() int64 { return w.flushed + int64(len(w.buffer)) }
 
 // Flush writes what is buffered.
 func (w *Writer) Flush() error {
@@ -58,11 +59,11 @@ func (w *Writer) Flush() error {
 		return err
 	}
 	_, err := w.to.Write(w.buffer)
-	w.flushed, w.buffer = w.Size(), w.buffer[:0]
+	w.buffer = w.buffer[:0]
 	return err
 }
 
-// Segment is a stretch of a file that a Writer has filled.
+// Segment is a stretch of a file that is filled with pairs.
 type Segment struct {
 	File       *File
 	Start, End int64
