@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Reproduces the figures of docs/performance.md: all of them, or the parts that are named.
-# It keeps peers and data, about 6 GB, in $BENCH_DIR, and needs micromamba to install the peers.
+# It keeps peers and data, about 6 GB, in $BENCH_DIR, and needs micromamba to install the peers. The part serve needs npm and wrk.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 work=${BENCH_DIR:-$PWD/bin/bench}
@@ -55,6 +55,12 @@ mapreduce() {
     --go "$work/countqueries" --duckdb "$(peer duckdb duckdb-cli)" "${runs[@]}"
 }
 
+serve() {
+  local postgraphile=$work/peers/postgraphile
+  [[ -d $postgraphile ]] || npm install --silent --prefix "$postgraphile" postgraphile@4
+  python3 bench/versus_postgraphile.py "$garner" "$orders" --postgraphile "$postgraphile/node_modules/.bin/postgraphile" "${runs[@]}"
+}
+
 # profile renews the profile by which the compiler tunes the binary. It is not among the default parts.
 profile() {
   logs
@@ -64,7 +70,7 @@ profile() {
 
 CGO_ENABLED=0 go build -o "$garner" ./cmd/garner
 [[ -f $orders/orders_v2.csv ]] || python3 bench/gen_orders.py "$orders" 1000000 --formats csv,jsonl
-(($#)) || set -- sqlite shapes features postgres mariadb pipelines catalogue messages mapreduce
+(($#)) || set -- sqlite shapes features postgres mariadb pipelines catalogue messages mapreduce serve
 status=0
 for part; do
   echo "== $part"

@@ -1,0 +1,153 @@
+#!/usr/bin/env python3
+"""Count the GraphQL requests a second that `garner serve` answers, beside PostGraphile 4 on the same
+PostgreSQL server, and on SQLite. Exits 1 when a ratio misses its target."""
+
+import json
+import os
+import re
+import signal
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import servers
+
+OURS = "id ref customer city status quantity price discount paid ship_date created_at note"
+THEIRS = OURS.replace("ship_date", "shipDate").replace("created_at", "createdAt")
+
+# The peer gets a copy that suits it: with a primary key, and an index on the filtered column, which garner's table lacks.
+PEERS_TABLE = f"""CREATE SCHEMA peer; CREATE TABLE peer.orders AS SELECT {OURS.replace(" ", ", ")} FROM orders ORDER BY id;
+ALTER TABLE peer.orders ADD PRIMARY KEY (id); CREATE INDEX ON peer.orders (status)"""
+
+# By job: garner's request and the peer's. KEY is a random key in each request, and STATUS a random status.
+JOBS = {
+    "by key": (
+        {"query": "query($id: bigint!) { orders_by_pk(id: $id) { %s } }" % OURS, "variables": {"id": "KEY"}},
+        {"query": "query($id: BigInt!) { orderById(id: $id) { %s } }" % THEIRS, "variables": {"id": "KEY"}},
+    ),
+    "by key, in the text": (
+        {"query": "{ orders_by_pk(id: KEY) { %s } }" % OURS},
+        {"query": '{ orderById(id: "KEY") { %s } }' % THEIRS},
+    ),
+    "page of 50": (
+        {"query": "query($s: String!) { orders(where: {status: {_eq: $s}}, limit: 50) { %s } }" % OURS, "variables": {"s": "STATUS"}},
+        {"query": "query($s: String!) { allOrders(first: 50, condition: {status: $s}) { nodes { %s } } }" % THEIRS, "variables": {"s": "STATUS"}},
+    ),
+    "page of 50, in the text": (
+        {"query": 'query qKEY { orders(where: {status: {_eq: "STATUS"}}, limit: 50) { %s } }' % OURS},
+        {"query": 'query qKEY { allOrders(first: 50, condition: {status: "STATUS"}) { nodes { %s } } }' % THEIRS},
+    ),
+}
+
+# Only one answer in 64 is looked into, to leave the cores to the servers.
+SCRIPT = """
+local body, statuses, answers = [[%s]], {"new", "paid", "packed", "shipped", "returned"}, 0
+local headers = {["Content-Type"] = "application/json"}
+function request()
+  return wrk.format("POST", nil, headers, (body:gsub("KEY", math.random(%d)):gsub("STATUS", statuses[math.random(#statuses)])))
+end
+function response(status, _, text)
+  answers = answers + 1
+  if answers %% 64 == 1 and (text:find('"errors"', 1, true) or not text:find('"customer"', 1, true)) then
+    print("wrong answer: " .. text)
+  end
+end
+"""
+
+
+def ids(url: str, request: dict) -> list[int]:
+    body = json.dumps(request).replace("KEY", "7").replace("STATUS", "new").encode()
+    with urllib.request.urlopen(urllib.request.Request(url, body, {"Content-Type": "application/json"})) as answer:
+        return [int(found) for found in re.findall(r'"id":"?(\d+)', answer.read().decode())]
+
+
+@contextmanager
+def serving(command: list) -> Iterator[str]:
+    """Run a GraphQL server on a free port, which stands for {} in its command, and give its URL."""
+    port = str(servers.free_port())
+    url = f"http://127.0.0.1:{port}/graphql"
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "env": os.environ | {"NODE_ENV": "production", "GRAPHILE_TURBO": "1"}}
+    with subprocess.Popen([str(word).replace("{}", port) for word in command], **quiet) as process:
+        try:
+            while process.poll() is None:
+                try:
+                    ids(url, {"query": "{ __typename }"})
+                    break
+                except OSError:
+                    time.sleep(0.1)
+            else:
+                sys.exit(f"{command[0]} did not start")
+            yield url
+        finally:
+            process.terminate()
+
+
+def rate(url: str, request: dict, rows: int, seconds: int) -> float:
+    with tempfile.NamedTemporaryFile("w", suffix=".lua") as script:
+        script.write(SCRIPT % (json.dumps(request), rows))
+        script.flush()
+        report = servers.output([servers.find("wrk"), "-t1", "-c16", f"-d{seconds}s", "-s", script.name, url])
+    if re.search("wrong answer|Non-2xx|Socket errors", report):
+        sys.exit(f"{url} failed:\n{report[:2000]}")
+    return float(re.search(r"Requests/sec:\s*([\d.]+)", report)[1])
+
+
+def compare(urls: dict[str, str], rows: int, runs: int, seconds: int) -> bool:
+    """Print the rates, and give whether a target was missed."""
+    missed = False
+    for job, (ours, theirs) in JOBS.items():
+        requests = {name: theirs if name == "PostGraphile" else ours for name in urls}
+        if len({tuple(ids(urls[name], request)) for name, request in requests.items()}) > 1:
+            sys.exit(f"{job}: the servers give different rows")
+        rates = defaultdict(list)
+        for name, request in requests.items():
+            rate(urls[name], request, rows, 2)  # for Node's compiler, and the caches
+        for _ in range(runs):
+            for name, request in requests.items():
+                rates[name].append(rate(urls[name], request, rows, seconds))
+        peer, postgres, sqlite = (statistics.median(rates[name]) for name in ("PostGraphile", "PostgreSQL", "SQLite"))
+        missed |= postgres < 2 * peer or sqlite < postgres
+        print(f"{job:24} PostGraphile {peer:6.0f}/s   garner {postgres:6.0f}/s {postgres / peer:5.2f}x (want 2.00x)   on SQLite {sqlite:6.0f}/s", flush=True)
+    return missed
+
+
+def main() -> None:
+    parser = servers.arguments(__doc__)
+    parser.add_argument("--postgraphile", default="postgraphile")
+    parser.add_argument("--seconds", type=int, default=5)
+    args = parser.parse_args()
+    programs, port = servers.find("postgres", "usr/lib/postgresql/*/bin").parent, servers.free_port()
+    postgres = f"postgres://bench@127.0.0.1:{port}/postgres"
+
+    def psql(*statements: str) -> list:
+        return [programs / "psql", postgres, "-XqAt", "-vON_ERROR_STOP=1", *("-c" + s for s in statements)]
+
+    with ExitStack() as stack:
+        stack.enter_context(servers.server(
+            [programs / "initdb", "{}/data", "--no-sync", "--username=bench", "--encoding=UTF8", "--locale=C"],
+            [programs / "postgres", "-D{}/data", f"-p{port}", "-h127.0.0.1", "-k{}", "--shared_buffers=1GB", "--max_wal_size=8GB", "--autovacuum=off"],
+            psql("SELECT"),
+            signal.SIGQUIT,
+        ))
+        sqlite = Path(stack.enter_context(tempfile.TemporaryDirectory())) / "garner.db"
+        for db in (postgres, sqlite):
+            servers.output(servers.load(args.garner, args.data / "orders.csv", "id", db))
+        rows = int(servers.output(psql(PEERS_TABLE, "VACUUM ANALYZE", "CHECKPOINT", "SELECT count(*) FROM orders")))
+        commands = {
+            "PostGraphile": [args.postgraphile, "--connection", postgres, "--schema", "peer", "--host", "127.0.0.1", "--port", "{}", "--disable-query-log", "--disable-graphiql"],
+            "PostgreSQL": [args.garner, "serve", "--db", postgres, "--listen", "127.0.0.1:{}"],
+            "SQLite": [args.garner, "serve", "--db", sqlite, "--listen", "127.0.0.1:{}"],
+        }
+        urls = {name: stack.enter_context(serving(command)) for name, command in commands.items()}
+        sys.exit(compare(urls, rows, args.runs, args.seconds))
+
+
+if __name__ == "__main__":
+    main()
