@@ -2,7 +2,8 @@
 # Installs the servers, the browser and the TypeScript that the tests need, on Debian or Ubuntu. It does nothing if they are all there.
 set -euo pipefail
 
-debian_packages=(postgresql mariadb-server rabbitmq-server dovecot-imapd redis-server chromium)
+debian_packages=(postgresql mariadb-server rabbitmq-server dovecot-imapd redis-server chromium node-graphql)
+command -v node >/dev/null || debian_packages+=(nodejs)
 command -v npm >/dev/null || debian_packages+=(npm)
 
 # What Debian lacks comes from conda-forge, as PROGRAM=PACKAGE. Each gets a folder of its own under

@@ -112,12 +112,18 @@ func (p *program) find(t testing.TB) string {
 	if path := lookFor(p.name, p.folders); path != "" {
 		return path
 	}
-	message := p.name + " is not installed; scripts/install-servers.sh installs it"
+	lacks(t, p.name)
+	return ""
+}
+
+// lacks ends a test that needs something which is not installed.
+func lacks(t testing.TB, name string) {
+	t.Helper()
+	message := name + " is not installed; scripts/install-servers.sh installs it"
 	if os.Getenv("CI") != "" {
 		t.Fatal(message)
 	}
 	t.Skip(message)
-	return ""
 }
 
 // lookFor gives the path of an executable, or "". Of several versions it takes the last.

@@ -30,9 +30,9 @@ type binder struct {
 	variables
 	calls []call
 	// field is the one whose arguments are being read.
-	field                   *field
-	cost, conditions, bytes int64
-	err                     *gqlerror.Error
+	field       *field
+	cost, bytes int64
+	err         *gqlerror.Error
 }
 
 func bind(p *plan, values variables) ([]call, *gqlerror.Error) {
@@ -112,8 +112,8 @@ func (b *binder) needPlace(has bool) {
 
 // readArguments reads those of the declared arguments that pick rows.
 func (b *binder) readArguments(q *store.Query, declared ast.ArgumentDefinitionList) {
-	// Backwards, as where and order_by need to know of near, and limit may overrule where.
 	none := false
+	// Backwards, as where and order_by need to know of near.
 	for _, a := range slices.Backward(declared) {
 		v := b.argument(a.Name)
 		if v == nil {
@@ -134,7 +134,7 @@ func (b *binder) readArguments(q *store.Query, declared ast.ArgumentDefinitionLi
 		case "order_by":
 			q.Order = b.readOrder(v, q.Near != nil)
 		case "where":
-			q.Where = b.readFilter(b.field.rows, v, q.Near != nil, 1)
+			q.Where = b.readFilter(b.field.rows, v, q.Near != nil)
 		}
 	}
 	if none { // to the store, a limit of 0 is no limit
@@ -291,6 +291,9 @@ func (b *binder) readEdits() (key []record.Value, edits []store.Edit) {
 			edit.Seen = b.readOrNull(edit.Column.Type, seen.Children.ForName(name))
 		}
 		edits = append(edits, edit)
+	}
+	if len(edits) == 0 {
+		b.fail(invalid, "_set names no column to edit")
 	}
 	return key, edits
 }

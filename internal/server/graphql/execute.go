@@ -16,8 +16,9 @@ import (
 type execution struct {
 	*job
 	*buffers
-	ctx context.Context
-	log *slog.Logger
+	ctx   context.Context
+	store *store.Store
+	log   *slog.Logger
 
 	errors                gqlerror.List
 	rowsRead, rowsWritten int
@@ -214,16 +215,19 @@ func (f *field) isAllConstant() bool {
 
 func (e *execution) update(f *field) error {
 	c := &e.calls[f.call]
-	if len(c.edits) == 0 {
-		return &store.Refusal{Message: "_set names no column to edit"}
-	}
 	if err := e.view.Edit(e.ctx, f.rows.table, c.key, c.edits...); err != nil {
 		return err
 	}
 	return e.writeSaved(f, c.key)
 }
 
+// writeSaved reads a row back by a new view, as writing it may have made a column.
 func (e *execution) writeSaved(f *field, key []record.Value) error {
 	e.saved, e.calls[f.call].query.Where = true, byKey(f.rows.table, key)
+	view, err := e.store.View(e.ctx)
+	if err != nil {
+		return err
+	}
+	e.view = view
 	return e.writeQuery(f)
 }

@@ -26,24 +26,20 @@ var operators = []operator{
 }
 
 // readFilter reads a T_bool_exp. hasPlace says that _distance has a point to count from.
-func (b *binder) readFilter(t *rowType, object *ast.Value, hasPlace bool, depth int) store.Filter {
-	if depth > maxFilterDepth {
-		b.fail(pastLimit, "where is nested deeper than the limit of %d levels", maxFilterDepth)
-	}
-	b.countCondition()
+func (b *binder) readFilter(t *rowType, object *ast.Value, hasPlace bool) store.Filter {
 	var all store.And
 	for name, v := range b.members(object) {
 		switch m := t.byName[name]; {
 		case isNull(v):
 			b.refuseNull(name)
 		case name == "_and":
-			all = append(all, b.readFilters(t, v, hasPlace, depth+1)...)
+			all = append(all, b.readFilters(t, v, hasPlace)...)
 		case name == "_or":
-			all = append(all, store.Or(b.readFilters(t, v, hasPlace, depth+1)))
+			all = append(all, store.Or(b.readFilters(t, v, hasPlace)))
 		case name == "_not":
-			all = append(all, store.Not{Filter: b.readFilter(t, v, hasPlace, depth+1)})
+			all = append(all, store.Not{Filter: b.readFilter(t, v, hasPlace)})
 		case m.link != nil:
-			all = append(all, store.Exists{Link: m.link, Where: b.readFilter(m.to, v, false, depth+1)})
+			all = append(all, store.Exists{Link: m.link, Where: b.readFilter(m.to, v, false)})
 		case m.column == store.Distance && !hasPlace && t != b.field.rows:
 			b.fail(invalid, "a filter through a link cannot test _distance")
 		default:
@@ -61,9 +57,9 @@ func simplest(all store.And) store.Filter {
 	return all
 }
 
-func (b *binder) readFilters(t *rowType, list *ast.Value, hasPlace bool, depth int) (filters []store.Filter) {
+func (b *binder) readFilters(t *rowType, list *ast.Value, hasPlace bool) (filters []store.Filter) {
 	for item := range b.items(list) {
-		filters = append(filters, b.readFilter(t, item, hasPlace, depth))
+		filters = append(filters, b.readFilter(t, item, hasPlace))
 	}
 	return filters
 }
@@ -71,7 +67,6 @@ func (b *binder) readFilters(t *rowType, list *ast.Value, hasPlace bool, depth i
 // appendTests reads the operators of one column.
 func (b *binder) appendTests(all store.And, column *store.Column, tests *ast.Value) store.And {
 	for name, v := range b.members(tests) {
-		b.countCondition()
 		o := operators[slices.IndexFunc(operators, func(o operator) bool { return o.name == name })]
 		test := store.Compare{Column: column, Operator: o.Operator}
 		switch {
@@ -98,10 +93,4 @@ func (b *binder) appendTests(all store.And, column *store.Column, tests *ast.Val
 // refuseNull is for a null in a filter, which would otherwise match every row or none, and seldom what was meant.
 func (b *binder) refuseNull(name string) {
 	b.fail(invalid, "%s is null in where; use {_is_null: true} to find empty cells, or leave the condition out", name)
-}
-
-func (b *binder) countCondition() {
-	if b.conditions++; b.conditions > maxConditions {
-		b.fail(pastLimit, "the filters have more conditions than the limit of %d; for many values use _in", maxConditions)
-	}
 }

@@ -72,16 +72,12 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	header := w.Header()
 	header["Content-Type"] = contentTypes[kind]
-	header["Cache-Control"] = noStore
 	header["Content-Length"] = []string{strconv.Itoa(len(b.out))}
 	w.WriteHeader(status)
 	_, _ = w.Write(b.out) // a client that has gone needs no word of it
 }
 
-var (
-	contentTypes = map[string][]string{plainJSON: {plainJSON + "; charset=utf-8"}, graphQLJSON: {graphQLJSON + "; charset=utf-8"}}
-	noStore      = []string{"no-store"}
-)
+var contentTypes = map[string][]string{plainJSON: {plainJSON + "; charset=utf-8"}, graphQLJSON: {graphQLJSON + "; charset=utf-8"}}
 
 // answer puts the response into b.out, or gives the errors of a request that cannot be run.
 func (h *handler) answer(w http.ResponseWriter, r *http.Request, b *buffers) (status int, refused gqlerror.List) {
@@ -93,16 +89,16 @@ func (h *handler) answer(w http.ResponseWriter, r *http.Request, b *buffers) (st
 	defer cancel()
 	j, err := h.prepare(ctx, &asked)
 	switch {
+	case err != nil && ctx.Err() != nil:
+		return http.StatusServiceUnavailable, gqlerror.List{errTooSlow}
 	case err != nil:
-		if r.Context().Err() == nil {
-			h.log.ErrorContext(ctx, "cannot make the GraphQL schema", "error", err)
-		}
+		h.log.ErrorContext(ctx, "cannot make the GraphQL schema", "error", err)
 		return http.StatusInternalServerError, gqlerror.List{internalError()}
 	case j.mutates && r.Method != http.MethodPost:
 		w.Header().Set("Allow", http.MethodPost)
 		return http.StatusMethodNotAllowed, gqlerror.List{problem(badRequest, nil, "a mutation must be sent by POST")}
 	case j.refused == nil:
-		(&execution{job: j, buffers: b, ctx: ctx, log: h.log}).run()
+		(&execution{job: j, buffers: b, ctx: ctx, store: h.store, log: h.log}).run()
 	}
 	return http.StatusOK, j.refused
 }
@@ -135,7 +131,6 @@ func (h *handler) prepare(ctx context.Context, r *request) (*job, error) {
 		return j, nil
 	}
 	if view, err = h.store.View(ctx); err != nil || view.Model == j.view.Model {
-		j.view = view
 		return j, err
 	}
 	return h.prepareFor(view, r)

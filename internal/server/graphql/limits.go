@@ -29,9 +29,7 @@ const (
 	// maxCost bounds the rows that nested limits allow. A link with no stated limit counts as usualLinkRows.
 	maxCost       = 5_000_000
 	usualLinkRows = 5
-	// maxConditions and maxFilterDepth hold for all filters together, and maxArgumentBytes with a variable counted wherever it is used.
-	maxConditions    = 2_000
-	maxFilterDepth   = 30
+	// maxArgumentBytes holds with a variable counted wherever it is used. The store limits each filter.
 	maxArgumentBytes = 4 << 20
 )
 

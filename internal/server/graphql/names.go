@@ -49,9 +49,9 @@ func isNameRune(r rune) bool {
 	return r == '_' || r <= unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r))
 }
 
-// isName reports whether a schema may use a name as it is.
+// isName reports whether a schema may use a name as it is, and with more after it.
 func isName(name string) bool {
-	return name != "" && !unicode.IsDigit(rune(name[0])) && !strings.HasPrefix(name, "__") &&
+	return name != "" && name != "_" && !unicode.IsDigit(rune(name[0])) && !strings.HasPrefix(name, "__") &&
 		!strings.ContainsFunc(name, func(r rune) bool { return !isNameRune(r) })
 }
 

@@ -11,7 +11,7 @@ import (
 type rowType struct {
 	table   *store.Table
 	history bool
-	// stem starts the names that are made for the table. The others are those of its types.
+	// stem starts the names that are made for the table. The others are those of its types; order is empty if nothing sorts.
 	stem, name, filter, order string
 	members                   []*member
 	byName                    map[string]*member

@@ -147,7 +147,10 @@ func (b *builder) addTables(tables []*store.Table) {
 }
 
 func (b *builder) nameInputs(t *rowType) {
-	t.filter, t.order = b.types.claim(t.stem+"_bool_exp"), b.types.claim(t.stem+"_order_by")
+	t.filter = b.types.claim(t.stem + "_bool_exp")
+	if t.history || slices.ContainsFunc(t.table.Columns, (*store.Column).Sortable) {
+		t.order = b.types.claim(t.stem + "_order_by")
+	}
 }
 
 // define adds a type whose name has been claimed.

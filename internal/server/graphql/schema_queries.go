@@ -32,7 +32,6 @@ func (b *builder) addQueries(t *rowType) {
 
 func (b *builder) addRowTypes(t *rowType, what string) {
 	object := b.define(ast.Object, t.name, "One of the "+what+".")
-	order := b.define(ast.InputObject, t.order, "Columns to sort by, in the order in which they are written.")
 	filter := b.define(ast.InputObject, t.filter, "Conditions, all of which must hold.")
 	addInput(filter, "_and", optionalList(t.filter), "")
 	addInput(filter, "_or", optionalList(t.filter), "")
@@ -46,7 +45,15 @@ func (b *builder) addRowTypes(t *rowType, what string) {
 		b.addField(object, meaning{role: readsColumn, column: m.column}, m.name,
 			&ast.Type{NamedType: scalarOf[m.column.Type], NonNull: t.neverNull(m.column)}, m.describe())
 		addInput(filter, m.name, optional(comparisonOf(m.column.Type)), "")
-		addInput(order, m.name, optional("order_by"), "")
+	}
+	if t.order == "" {
+		return
+	}
+	order := b.define(ast.InputObject, t.order, "Columns to sort by, in the order in which they are written.")
+	for _, m := range t.members {
+		if m.column != nil && m.column.Sortable() {
+			addInput(order, m.name, optional("order_by"), "")
+		}
 	}
 }
 
@@ -60,13 +67,16 @@ func (b *builder) addLink(object *ast.Definition, m *member) {
 }
 
 func listArguments(t *rowType) []*ast.ArgumentDefinition {
-	return append([]*ast.ArgumentDefinition{
-		argument("where", optional(t.filter), ""),
-		argument("order_by", optionalList(t.order), ""),
+	arguments := []*ast.ArgumentDefinition{argument("where", optional(t.filter), "")}
+	if t.order != "" {
+		arguments = append(arguments, argument("order_by", optionalList(t.order), ""))
+	}
+	arguments = append(arguments,
 		argument("limit", optional("Int"), fmt.Sprintf("The most rows to give: %d if it is not stated, and %d at most.", defaultLimit, maxLimit)),
 		argument("offset", optional("Int"), "How many rows to pass over."),
 		argument("search", optional("String"), "Words, each of which must start a word in some column, whatever the case and accents."),
-	}, nearArguments(t, "near")...)
+	)
+	return append(arguments, nearArguments(t, "near")...)
 }
 
 func nearArguments(t *rowType, name string) []*ast.ArgumentDefinition {
@@ -109,8 +119,12 @@ func (b *builder) addComparison(kind record.Kind) {
 			if kind == record.Text {
 				addInput(def, o.name, optional(scalar), "A pattern, in which % is any text, _ any one character, and a backslash escapes.")
 			}
-		default:
+		case store.Equal, store.NotEqual:
 			addInput(def, o.name, optional(scalar), "")
+		default:
+			if (&store.Column{Type: kind}).Sortable() {
+				addInput(def, o.name, optional(scalar), "")
+			}
 		}
 	}
 }

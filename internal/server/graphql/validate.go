@@ -165,6 +165,10 @@ func (c checker) checkMember(child *ast.ChildValue, before ast.ChildValueList, d
 	if before.ForName(child.Name) != nil {
 		return problem(invalid, child.Position, "There can be only one input field named %q.", child.Name)
 	}
+	// A form takes what is typed: a postcode may well come as a number.
+	if v := child.Value; c.forms[def] && field.Type.NamedType == "String" && (isNumber(v) || v.Kind == ast.BooleanValue) {
+		return nil
+	}
 	err := c.check(child.Value, field.Type)
 	if err != nil && c.fromJSON {
 		err.Message = fmt.Sprintf("%s: %s", child.Name, err.Message) // JSON has no locations
