@@ -108,7 +108,7 @@ def compare(urls: dict[str, str], rows: int, runs: int, seconds: int) -> bool:
             sys.exit(f"{job}: the servers give different rows")
         rates = defaultdict(list)
         for name, request in requests.items():
-            rate(urls[name], request, rows, 2)  # for Node's compiler, and the caches
+            rate(urls[name], request, rows, seconds)  # for Node's compiler, and the caches
         for _ in range(runs):
             for name, request in requests.items():
                 rates[name].append(rate(urls[name], request, rows, seconds))
