@@ -21,7 +21,9 @@ func (db *DB) NewAsker(ctx context.Context) (sqlconn.Asker, error) {
 		return nil, err
 	}
 	conn.Spoil()
-	if err := conn.Run(ctx, "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY"); err != nil {
+	// Trying every order of a few dozen joined tables would take the planner hours.
+	err = conn.Run(ctx, "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY", "SET optimizer_search_depth = 3")
+	if err != nil {
 		conn.Close()
 		return nil, err
 	}
