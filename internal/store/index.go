@@ -230,8 +230,8 @@ func (s *Store) readStanding(ctx context.Context, t *Table, after int64, whole b
 	return found, err
 }
 
-// versionsAtOnce keeps each statement short, as a load that changes the table's columns must wait for it.
-const versionsAtOnce = 100_000
+// indexedAtOnce keeps each statement short, as a load that changes the table's columns must wait for it.
+const indexedAtOnce = 100_000
 
 // readVersions adds to x those after a Seq, up to its last.
 func (s *Store) readVersions(ctx context.Context, x *versions, t *Table, after int64) error {
@@ -240,7 +240,7 @@ func (s *Store) readVersions(ctx context.Context, x *versions, t *Table, after i
 	for _, c := range columns {
 		sql, types = sql+`, "`+c.Name+`"`, append(types, c.Type)
 	}
-	sql += fmt.Sprintf(` FROM %s WHERE "_seq" > ? AND "_seq" <= ? ORDER BY "_seq" LIMIT %d`, t.stored.History, versionsAtOnce)
+	sql += fmt.Sprintf(` FROM %s WHERE "_seq" > ? AND "_seq" <= ? ORDER BY "_seq" LIMIT %d`, t.stored.History, indexedAtOnce)
 	latitude, longitude := slices.Index(columns, t.Latitude), slices.Index(columns, t.Longitude)
 	cells := x.cells.Extend()
 	for more := true; more; {
@@ -256,7 +256,7 @@ func (s *Store) readVersions(ctx context.Context, x *versions, t *Table, after i
 		if err != nil {
 			return err
 		}
-		more = len(x.seqs)-had == versionsAtOnce
+		more = len(x.seqs)-had == indexedAtOnce
 	}
 	x.cells = cells.Finish(len(x.seqs))
 	return nil
