@@ -29,8 +29,7 @@ type Syntax struct {
 	PlansExists bool
 	// TextType is what CAST calls text.
 	TextType string
-	// Comparable wraps an expression, where that is needed for it to compare as its canonical values do: in order or,
-	// if it is JSON, for equality.
+	// Comparable wraps an expression, where that is needed for it to sort as its values do.
 	Comparable func(expression string, kind record.Kind) string
 	// Like gives a condition on an expression of text.
 	Like func(expression string, pattern Pattern) (string, []record.Value)

@@ -54,7 +54,7 @@ func (r *reading) checkFigures(figures []Aggregate) (own []Aggregate, err error)
 // beyondSQL reports whether some database would round a figure, overflow, or not have it.
 func (r *reading) beyondSQL(f Aggregate) bool {
 	c := f.Column
-	return f.Function == Sum || f.Function == Mean || c != nil && (r.Table.lacks(c) || c.Type == record.JSON) ||
+	return f.Function == Sum || f.Function == Mean || c != nil && r.Table.lacks(c) ||
 		f.Function >= Min && (!hasExtremes(c.Type) || c.Type == record.Instant)
 }
 

@@ -13,7 +13,9 @@ import (
 
 // The limits of a query, which keep it within those of every database.
 const (
-	MaxFilterDepth   = 24
+	// MaxFilterDepth counts a link as LinkDepth levels.
+	MaxFilterDepth   = 32
+	LinkDepth        = 6
 	MaxFilterTerms   = 400
 	MaxFilterLinks   = 12
 	MaxFilterValues  = 10_000
@@ -136,7 +138,7 @@ func (t *Table) lacks(c *Column) bool { return c.blank || c == Distance && t.Lat
 
 func (r *reading) checkFilter(t *Table, f Filter, depth int) (Filter, error) {
 	if r.terms++; r.terms > MaxFilterTerms || depth > MaxFilterDepth {
-		return nil, refuse(Invalid, "a filter has at most %d terms, nested %d deep", MaxFilterTerms, MaxFilterDepth)
+		return nil, refuse(Invalid, "a filter has at most %d terms, nested %d deep, where a link counts as %d", MaxFilterTerms, MaxFilterDepth, LinkDepth)
 	}
 	var err error
 	switch f := f.(type) {
@@ -153,8 +155,8 @@ func (r *reading) checkFilter(t *Table, f Filter, depth int) (Filter, error) {
 		if r.links++; r.links > MaxFilterLinks {
 			return nil, refuse(Invalid, "a filter follows at most %d links", MaxFilterLinks)
 		}
-		if f.Link, err = t.checkLink(f.Link); err == nil && f.Where != nil {
-			f.Where, err = r.checkFilter(f.Link.To, f.Where, depth+1)
+		if f.Link, err = t.checkLink(f.Link); err == nil {
+			f.Where, err = r.checkFilter(f.Link.To, f.Where, depth+LinkDepth)
 		}
 		return f, err
 	case Compare:

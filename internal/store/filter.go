@@ -56,18 +56,20 @@ func (s *statement) filter(in scope, f Filter) {
 	}
 }
 
+// joined nests by halves, since SQLite limits the depth of an expression and a chain is as deep as it is long.
 func (s *statement) joined(in scope, parts []Filter, word, empty string) {
-	s.write("(")
-	for i, part := range parts {
-		if i > 0 {
-			s.write(word)
-		}
-		s.filter(in, part)
-	}
-	if len(parts) == 0 {
+	switch half := len(parts) / 2; len(parts) {
+	case 0:
 		s.write(empty)
+	case 1:
+		s.filter(in, parts[0])
+	default:
+		s.write("(")
+		s.joined(in, parts[:half], word, empty)
+		s.write(word)
+		s.joined(in, parts[half:], word, empty)
+		s.write(")")
 	}
-	s.write(")")
 }
 
 var signs = [...]string{Equal: " = ", NotEqual: " <> ", Greater: " > ", GreaterOrEqual: " >= ", Less: " < ", LessOrEqual: " <= "}
@@ -108,15 +110,11 @@ func (s *statement) among(in scope, c *Column, values []record.Value) {
 		s.write(" IS NOT NULL THEN 0 END = 1")
 		return
 	}
-	if c.Type == record.JSON {
-		s.comparable(in, c)
-	} else {
-		s.column(in, c)
-	}
+	s.column(in, c)
 	s.write(" IN (")
 	for i, v := range values {
 		s.comma(i)
-		s.parameter(c, v, c.Type == record.JSON)
+		s.parameter(c, v, false)
 	}
 	s.write(")")
 }

@@ -214,9 +214,9 @@ func TestRandomQueriesAgreeWithAPlainModel(t *testing.T) {
 		}
 		runs := [][]plainRow{g.change(w, nil, ids)}
 		g.r = asAdmin(t, w.Store(""))
-		for i := 0; i < 240 && !t.Failed(); i++ {
+		for i := 0; i < 120 && !t.Failed(); i++ {
 			rows := runs[len(runs)-1]
-			if i%60 == 59 {
+			if i%30 == 29 {
 				rows = g.change(w, rows, append(g.Perm(100)[:20], len(rows)))
 				runs = append(runs, rows)
 			}

@@ -13,8 +13,6 @@ import (
 	"github.com/garner/garner/warehouse"
 )
 
-const staffOrigin = "staff of "
-
 // outline is the catalog with the settings laid over it, and nothing left out for anyone yet.
 type outline struct {
 	// tables is in order of name.
@@ -53,8 +51,8 @@ func newOutline(contents *warehouse.Contents, settings []pipeline.ServedTable) *
 	o := &outline{withheld: map[string]bool{}}
 	staff := map[string]*warehouse.Source{}
 	for _, source := range contents.Tables {
-		if of, is := strings.CutPrefix(source.Origin, staffOrigin); is {
-			staff[of] = source
+		if of, is := strings.CutPrefix(source.Origin, warehouse.StaffOrigin("")); is {
+			staff[strings.ToLower(of)] = source
 		} else {
 			o.tables = append(o.tables, &Table{Name: source.Name, stored: source})
 		}
@@ -71,7 +69,7 @@ func newOutline(contents *warehouse.Contents, settings []pipeline.ServedTable) *
 		o.suspectTypo(t.served)
 	}
 	for _, t := range o.tables {
-		t.staff = staff[t.Name]
+		t.staff = staff[strings.ToLower(t.Name)]
 		o.describe(t)
 	}
 	o.planLinks()

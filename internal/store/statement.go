@@ -240,13 +240,13 @@ func (s *statement) sameRecord(in scope) {
 	for _, c := range t.Key {
 		name := c.Name
 		if t.Keyless {
-			name = "row_key"
+			name = warehouse.StaffRowKey
 		}
 		s.write(" AND ")
 		s.match(named(in.alias, c.Name), c.Type, named(staff, name), storedType(t.staff, name))
 	}
 	if t.owner != nil {
-		owner, editedFor, kind := named(in.alias, t.owner.Name), named(staff, "edited_for"), storedType(t.staff, "edited_for")
+		owner, editedFor, kind := named(in.alias, t.owner.Name), named(staff, warehouse.StaffOwner), storedType(t.staff, warehouse.StaffOwner)
 		s.write(" AND (", owner, " IS NULL")
 		if kind != record.Null {
 			s.write(" AND ", editedFor, " IS NULL OR ")

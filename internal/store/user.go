@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/garner/garner/record"
@@ -73,7 +72,7 @@ func (v *View) visible(t *Table) Filter {
 	case v.User.Role == Visitor, v.User.Organisation == "":
 		return Or{}
 	}
-	organisation, err := t.owner.Parse(v.User.Organisation)
+	organisation, err := t.owner.checkValue(record.TextValue(v.User.Organisation))
 	if err != nil || organisation.String() != v.User.Organisation {
 		return Or{}
 	}
@@ -83,5 +82,3 @@ func (v *View) visible(t *Table) Filter {
 func refuse(reason Reason, format string, args ...any) error {
 	return &Refusal{reason, fmt.Sprintf(format, args...)}
 }
-
-var errUnbuilt = errors.New("not built")

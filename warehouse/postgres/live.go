@@ -17,13 +17,8 @@ func (d *dialect) Ask(ctx context.Context, sql string, types []record.Kind, args
 func (*dialect) Syntax() *warehouse.Syntax {
 	return &warehouse.Syntax{
 		NullsClause: true, PlansExists: true, TextType: "text",
-		Holds: func(v record.Value) bool { return storable(v, false) == nil },
-		Comparable: func(expression string, kind record.Kind) string {
-			if kind == record.JSON { // as jsonb, 1.0 would equal 1
-				return "CAST(" + expression + " AS text)"
-			}
-			return expression
-		},
+		Holds:      func(v record.Value) bool { return storable(v, false) == nil },
+		Comparable: func(expression string, _ record.Kind) string { return expression },
 		Like: func(expression string, pattern warehouse.Pattern) (string, []record.Value) {
 			if pattern.Blind {
 				expression = "upper(" + expression + ` COLLATE "C")`
