@@ -67,7 +67,7 @@ func TestLicencesAreThoseOfWhatIsLinked(t *testing.T) {
 			t.Errorf("%q is missing", want)
 		}
 	}
-	for _, unwanted := range []string{"pgregory.net/rapid", "gzhttp/LICENSE", "notice_response.go"} {
+	for _, unwanted := range []string{"pgregory.net/rapid", "--- s2/cmd/", "notice_response.go"} {
 		if strings.Contains(text, unwanted) {
 			t.Errorf("%q is listed", unwanted)
 		}
