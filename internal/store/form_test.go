@@ -434,3 +434,23 @@ serve: {tables: {p: {form: {}}}}
 	same(t, "added", v.submit("p", "phone", "030", "adults", "1", "children", "0", "tags", "a,b", "smokes", "false", "cents", "7 c", "wann", "03.04.2025"), "added 030")
 	same(t, "row", v.rows(where(v.query("p", "tags smokes country cents day year"), v.compare("p", "contact", store.Equal, "030"))), `["a","b"],false,DE,7,2025-04-03,2025`)
 }
+
+func TestASubmissionLeavesAnInboxWhereItWas(t *testing.T) {
+	const yaml = "pipelines: {items: {from: {file: 'item*.csv'}, into: {key: [id]}}}\nserve: {tables: {items: {form: {}}}}"
+	w := storetest.SQLite(t)
+	runPipeline(t, w, yaml, "items", "id\n1\n")
+	same(t, "submitted", readAs(t, w.Store(yaml), editorEve).submit("items", "id", "2"), "added 2")
+	notes := strings.Join(runPipeline(t, w, yaml, "items", "id\n1\n").Notes, "\n")
+	same(t, notes, strings.Contains(notes, "skipped 1 file"), true)
+}
+
+func TestAStepThatNeedsAllRecordsServesNoForm(t *testing.T) {
+	w := storetest.SQLite(t)
+	path := filepath.Join(w.Dir, "garner.yaml")
+	succeed(t, os.WriteFile(path, []byte("pipelines: {p: {from: {file: p.csv}, steps: [{sort: {by: [id]}}], into: {key: [id]}}}\nserve: {tables: {p: {form: {}}}}"), 0o600))
+	project, err := w.Options("").Registry.ReadProject(path, pipeline.ProjectOptions{DB: w.Address})
+	succeed(t, err)
+	if _, _, err := project.Serving(); err == nil || !strings.Contains(err.Error(), "cannot take one record at a time") {
+		t.Errorf("got %v", err)
+	}
+}
