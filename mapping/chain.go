@@ -80,18 +80,30 @@ func compile(env Env, steps []Step) (*compiler, error) {
 // Call it before the load, with all of a run's sources, as [Distinct] reads them as one.
 func (c *Chain) Apply(ctx context.Context, sources ...record.Source) (_ []record.Source, err error) {
 	r := &run{Chain: c, signature: c.signature}
+	if c.env.Find != nil {
+		err = c.findWanted(ctx, sources)
+	}
 	for _, table := range c.lookups {
-		if err := table.read(ctx, c.env.Tables); err != nil {
-			return nil, err
+		if c.env.Find == nil && err == nil {
+			err = table.read(ctx, c.env.Tables)
 		}
 		r.signature += fmt.Sprintf(" %x", table.digest)
 	}
-	for _, wrap := range c.stages {
-		if sources, err = wrap(ctx, r, slices.Clone(sources)); err != nil {
+	if err != nil {
+		return nil, err
+	}
+	if sources, err = r.wrap(ctx, sources); err == nil {
+		c.latest.Store(r)
+	}
+	return sources, err
+}
+
+func (r *run) wrap(ctx context.Context, sources []record.Source) (_ []record.Source, err error) {
+	for _, stage := range r.stages {
+		if sources, err = stage(ctx, r, slices.Clone(sources)); err != nil {
 			return nil, err
 		}
 	}
-	c.latest.Store(r)
 	return sources, nil
 }
 

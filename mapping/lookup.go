@@ -20,6 +20,8 @@ type lookupTable struct {
 	// rows holds the values of Take by key, or nil where rows with one key differ in them.
 	rows   map[string][]record.Value
 	digest uint64
+	// demand is nil if the whole table has been read.
+	demand *demand
 }
 
 func (s Lookup) compile(c *compiler) {
@@ -38,11 +40,15 @@ func (s Lookup) compile(c *compiler) {
 	c.onRows(t.bind)
 }
 
+func (t *lookupTable) reset() {
+	t.rows, t.digest, t.types = map[string][]record.Value{}, 0, make([]record.Kind, len(t.On))
+}
+
 func (t *lookupTable) read(ctx context.Context, tables Tables) error {
 	if tables == nil {
 		return fmt.Errorf("the lookup in %s needs a warehouse to read", t.Table)
 	}
-	t.rows, t.digest, t.types = map[string][]record.Value{}, 0, make([]record.Kind, len(t.On))
+	t.reset()
 	source := record.Source{Open: func(ctx context.Context) (record.Reader, error) { return tables.ReadTable(ctx, t.Table) }}
 	if err := eachBatch(ctx, source, t.add); err != nil {
 		return fmt.Errorf("lookup in %s: %w", t.Table, err)
@@ -50,7 +56,7 @@ func (t *lookupTable) read(ctx context.Context, tables Tables) error {
 	return nil
 }
 
-// positions finds the table's columns: those of On, then those of Take.
+// positions finds the table's columns: those of On, then those of Take. One that is yet to come is -1.
 func (t *lookupTable) positions(schema *record.Schema) (positions []int, err error) {
 	var headers, wanted []string
 	for _, f := range schema.Fields {
@@ -64,7 +70,7 @@ func (t *lookupTable) positions(schema *record.Schema) (positions []int, err err
 	}
 	for _, name := range wanted {
 		at := max(slices.Index(headers, record.SnakeCase(name)), findName(headers, name))
-		if at < 0 {
+		if at < 0 && (t.demand == nil || !t.demand.growing) {
 			return nil, fmt.Errorf("the table has no column %q%s", name, advise(name, headers))
 		}
 		positions = append(positions, at)
@@ -81,6 +87,9 @@ func (t *lookupTable) add(b *record.Batch) error {
 		return err
 	}
 	on, take := positions[:len(t.On)], positions[len(t.On):]
+	if slices.Contains(on, -1) {
+		return nil
+	}
 	for i, at := range on {
 		t.types[i] = b.Schema.Fields[at].Type
 	}
@@ -94,8 +103,10 @@ func (t *lookupTable) add(b *record.Batch) error {
 		}
 		key, values := string(encoded), make([]record.Value, len(take))
 		for j, at := range take {
-			values[j] = room.Keep(row[at].Kind, row[at].Data)
-			encoded = appendNetstring(append(encoded, byte(row[at].Kind)), row[at].Data)
+			if at >= 0 {
+				values[j] = room.Keep(row[at].Kind, row[at].Data)
+			}
+			encoded = appendNetstring(append(encoded, byte(values[j].Kind)), values[j].Data)
 		}
 		t.digest += xxh3.Hash(encoded) // a sum, as the rows come in no order
 		same := func(a, b record.Value) bool { return a.Kind == b.Kind && string(a.Data) == string(b.Data) }
@@ -130,6 +141,9 @@ func (t *lookupTable) bind(b *binder) {
 			}
 		}
 		values, found := t.rows[string(key)]
+		if !found && !empty && t.demand != nil {
+			t.demand.add(key, cells, f)
+		}
 		for i, slot := range o.writes {
 			if f.cells[slot] = unmatched; values != nil && !empty {
 				f.cells[slot] = values[i]

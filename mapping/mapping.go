@@ -26,6 +26,9 @@ type Env struct {
 	Functions map[string]Function
 	// Tables is what [Lookup] reads. [Compile] does not need it.
 	Tables Tables
+	// Find, if not nil, takes the place of Tables, for an input that is small and quick to read again.
+	// Lookups then read only the rows that it asks for.
+	Find FindRows
 	// Nulls, Decimal (point or comma) and DateOrder (dmy or mdy) are the load's options of those names,
 	// so that steps read cells as the load does.
 	Nulls              []string
@@ -45,6 +48,10 @@ func (e *Env) shown(expression string) string {
 // Function is a function for expressions. It gets and gives nil, bool, int64, float64, string, time.Time,
 // time.Duration, []any and map[string]any. An error rejects the row. It is called from several goroutines at once.
 type Function = func(args ...any) (any, error)
+
+// FindRows gives the rows of a table in which each named column has one of the given values, or for a nil
+// where only its schema. growing says that the table may yet get columns, which count as null until then.
+type FindRows = func(ctx context.Context, table string, where map[string][]record.Value) (rows *record.Batch, growing bool, err error)
 
 // Tables gives the current rows of a warehouse table, with canonical values and typed fields.
 type Tables interface {

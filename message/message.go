@@ -11,11 +11,14 @@ import (
 // Message is one delivery.
 type Message struct {
 	// ID is the publisher's own, and may be empty. Messages with one ID are one message.
-	ID         string
+	ID string
+	// RoutingKey is empty for a message that was sent straight to its queue.
 	RoutingKey string
 	Body       []byte
 	// Sent is when the publisher says that it sent the message, or zero.
 	Sent time.Time
+	// Redelivered says that the queue may have given the message before.
+	Redelivered bool
 	// Properties, if not nil, gives all else that the queue wants back with a dead letter.
 	Properties func() []byte
 }
@@ -28,6 +31,8 @@ type Queue interface {
 	Receive(ctx context.Context, dst []Message, patience time.Duration) ([]Message, error)
 	// Ack acknowledges all that has been received. If that fails, the messages come again.
 	Ack()
+	// Acknowledged waits until the broker has had the last Ack, and reports whether it has.
+	Acknowledged() bool
 	// Empty reports whether nothing is left to receive.
 	Empty(ctx context.Context) bool
 	// DeadLetter sets messages aside, and gives nil only when the broker has them all safe.

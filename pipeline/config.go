@@ -213,6 +213,9 @@ func (d *reader) checkShapes(p *Pipeline, n *yaml.Node) {
 		return
 	}
 	shape := p.From.Gives
+	if p.fed() {
+		shape = Records
+	}
 	takes := func(shapes []Shape) bool {
 		return slices.Contains(shapes, shape) || (shapes == nil && shape == Records)
 	}

@@ -54,6 +54,8 @@ type Source struct {
 	Gives Shape
 	// Resumes says that the source asks for [Run.Cursor] and sets [Input.Cursor], and so cannot be a snapshot.
 	Resumes bool
+	// Feeder, if not nil, fills a table with what the source gives.
+	Feeder *Feeder
 
 	stdin bool
 }
@@ -170,6 +172,8 @@ type Result struct {
 	Load     *warehouse.Result `json:"load,omitempty"`
 	Written  int64             `json:"written"`
 	Rejected int64             `json:"rejected"`
+	// FirstRun is the first of the runs up to Load.Run, where a pipeline commits as it goes.
+	FirstRun int64 `json:"first_run,omitempty"`
 	// Filtered counts the rows that steps left out.
 	Filtered int64 `json:"filtered"`
 	// Notes says, a line each, what else the user should know.

@@ -74,9 +74,10 @@ type Run struct {
 	Task *job.Task
 	// SinkState is for what the sink keeps from its Cursor to its Write.
 	SinkState any
+	// Find, if not nil, is how steps must read tables. [Run.Through] sets it.
+	Find FindRows
 
 	warehouse func() (*warehouse.Warehouse, error)
-	readTable func(context.Context, string) (record.Reader, error) // set by Through
 	mu        sync.Mutex
 	later     []Step // those after the one that is being applied
 	input     *Input
@@ -133,6 +134,13 @@ func (r *Run) Notef(format string, args ...any) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.notes = append(r.notes, fmt.Sprintf(format, args...))
+}
+
+// Notice tells the user at once what a run that does not end by itself cannot keep for its summary.
+func (r *Run) Notice(text string) {
+	if r.OnNotice != nil {
+		r.OnNotice(r.Name + ": " + r.Hide(text))
+	}
 }
 
 // Cursor gives what [Input.Cursor] gave in the last run that committed, or "" to start from the beginning.
@@ -207,6 +215,9 @@ func (r *Run) flow(ctx context.Context) (*Result, error) {
 	in, err := r.open(ctx)
 	if err != nil {
 		return nil, err
+	}
+	if r.fed() {
+		return r.From.Feeder.Write(ctx, r, in)
 	}
 	r.input, in.Inbox = in, in.Inbox && !r.NeedsWhole()
 	for i := range in.Sources {

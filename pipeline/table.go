@@ -51,9 +51,6 @@ func (r *Run) loadOptions() warehouse.LoadOptions {
 
 // ReadTable reads the current rows of a table of the warehouse.
 func (r *Run) ReadTable(ctx context.Context, name string) (record.Reader, error) {
-	if r.readTable != nil {
-		return r.readTable(ctx, name)
-	}
 	db, err := r.Warehouse()
 	if err != nil {
 		return nil, err
@@ -66,6 +63,11 @@ func (p *Pipeline) checkTable() error {
 	options, ok := p.Table()
 	if !ok {
 		return nil
+	}
+	if p.fed() {
+		if err := p.From.Feeder.Check(p); err != nil {
+			return err
+		}
 	}
 	if p.From.Resumes {
 		options.Cursor = func() string { return "" }

@@ -49,7 +49,8 @@ func (e *entry) claim(ctx context.Context) error {
 // catchUp brings a catalog entry up to date, in memory, with versions that other clients have added.
 func (t *table) catchUp(ctx context.Context, s Session) (added bool, err error) {
 	known := record.IntValue(t.LastSeq)
-	from := " FROM " + s.Name(t.History) + ` WHERE "_seq" > ?`
+	// Without the upper bound PostgreSQL reads the whole table, until it has statistics.
+	from := " FROM " + s.Name(t.History) + ` WHERE "_seq" > ? AND "_seq" <= 9223372036854775807`
 	types := []record.Kind{record.Int, record.Instant}
 	err = eachRow(ctx, s, `SELECT max("_seq"), max("_valid_from")`+from, types, []record.Value{known}, func(row []record.Value) error {
 		if added = !row[0].IsNull(); added {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/binary"
 	"fmt"
+	"sync"
 
 	"github.com/klauspost/compress/s2"
 
@@ -17,8 +18,8 @@ type Stored struct {
 	Mark Mark
 	// Received is when it arrived, in microseconds since 1970.
 	Received int64
-	// Rejected says that it was bad when it was archived.
-	Rejected bool
+	// Rejected says that it was bad when it was archived, and Ignored that its action was.
+	Rejected, Ignored bool
 }
 
 const (
@@ -27,12 +28,14 @@ const (
 	partBytes = 1 << 20
 )
 
+type packRoom struct{ plain, packed []byte }
+
+var packRooms = sync.Pool{New: func() any { return &packRoom{} }}
+
 func pack(messages []Stored) record.Value {
-	size := 0
-	for i := range messages {
-		size += len(messages[i].Body) + 128
-	}
-	data := make([]byte, 0, size)
+	room := packRooms.Get().(*packRoom)
+	defer packRooms.Put(room)
+	data := room.plain[:0]
 	for i := range messages {
 		s := &messages[i]
 		for _, n := range [...]int64{s.Mark.High, s.Mark.Low, s.Received} {
@@ -40,17 +43,20 @@ func pack(messages []Stored) record.Value {
 		}
 		if data = append(data, 0); s.Rejected {
 			data[len(data)-1] = 1
+		} else if s.Ignored {
+			data[len(data)-1] = 2
 		}
 		data = message.Append(data, &s.Message)
 	}
-	return record.Value{Kind: record.Bytes, Data: record.AppendBytes(data[:0], s2.Encode(nil, data))}
+	room.plain, room.packed = data, s2.Encode(room.packed[:cap(room.packed)], data)
+	return record.Value{Kind: record.Bytes, Data: record.AppendBytes(nil, room.packed)}
 }
 
 func unpack(v record.Value) (messages []Stored, err error) {
 	data, err := s2.Decode(nil, v.AppendRaw(nil))
 	for err == nil && len(data) > storedHead {
 		number := func(n int) int64 { return int64(binary.LittleEndian.Uint64(data[8*n:])) }
-		s := Stored{Mark: Mark{number(0), number(1)}, Received: number(2), Rejected: data[storedHead-1] == 1}
+		s := Stored{Mark: Mark{number(0), number(1)}, Received: number(2), Rejected: data[storedHead-1] == 1, Ignored: data[storedHead-1] == 2}
 		s.Message, data, err = message.Cut(data[storedHead:])
 		messages = append(messages, s)
 	}
@@ -65,44 +71,59 @@ func (m *Mailbox) Archive(ctx context.Context, messages []Stored) error {
 	if len(messages) == 0 {
 		return nil
 	}
-	part, err := queryInt(ctx, m.tx, `SELECT "part" FROM `+m.tx.Name(archiveTable.name)+` WHERE "mailbox" = ? ORDER BY "part" DESC LIMIT 1`, m.id)
+	part, err := lastPart(ctx, m.tx, &archiveTable, m.id)
 	if err != nil {
 		return err
 	}
 	var rows [][]record.Value
 	start, size := 0, 0
 	for i := range messages {
-		messages[i].Properties = nil
-		if size += len(messages[i].Body); size >= partBytes || i == len(messages)-1 {
+		s := &messages[i]
+		if _, err := m.redact(ctx, s, s.Rejected || s.Ignored); err != nil {
+			return err
+		}
+		s.Properties = nil
+		if size += len(s.Body); size >= partBytes || i == len(messages)-1 {
 			part++
 			rows, start, size = append(rows, []record.Value{m.id, record.IntValue(part), pack(messages[start : i+1])}), i+1, 0
 		}
 	}
+	clear(m.run.fates)
 	return archiveTable.insert(ctx, m.tx, rows...)
 }
 
-// Replay visits the archive in order, some thousands of messages at a time. visit may use the run.
-func (m *Mailbox) Replay(ctx context.Context, visit func([]Stored) error) error {
-	const mostMessages, mostBytes = 8192, 16 << 20
-	sql := `SELECT "part", "messages" FROM ` + m.tx.Name(archiveTable.name) + ` WHERE "mailbox" = ? AND "part" > ? ORDER BY "part" LIMIT 8`
-	var messages []Stored
-	for last, size := int64(0), 0; ; {
-		before := last
-		err := eachRow(ctx, m.tx, sql, typesOf(archiveTable.columns[1:]), []record.Value{m.id, record.IntValue(last)}, func(row []record.Value) error {
-			more, err := unpack(row[1])
-			if last, messages = row[0].Int(), append(messages, more...); err != nil {
-				return fmt.Errorf("part %d of %s: %w", last, archiveTable.name, err)
-			}
-			for i := range more {
-				size += len(more[i].Body)
-			}
+// Part is a piece of the archive, still packed.
+type Part struct {
+	Number int64
+	packed record.Value
+}
+
+// Parts gives the next few parts of the archive after a numbered one, and none at its end. They count from 1.
+func (m *Mailbox) Parts(ctx context.Context, after int64) (parts []Part, err error) {
+	const mostBytes, atOnce = 8 * partBytes, 4
+	sql := fmt.Sprintf(`SELECT "part", "messages" FROM %s WHERE "mailbox" = ? AND "part" > ? ORDER BY "part" LIMIT `, m.tx.Name(archiveTable.name))
+	// The parts of a quiet queue have a message each.
+	for size, limit := 0, atOnce; size < mostBytes; limit = min(max(atOnce, (mostBytes-size)/(size/len(parts)+1)), 16*atOnce) {
+		before := len(parts)
+		err := eachRow(ctx, m.tx, fmt.Sprint(sql, limit), typesOf(archiveTable.columns[1:]), []record.Value{m.id, record.IntValue(after)}, func(row []record.Value) error {
+			head := record.Value{Data: row[1].Data[:min(len(row[1].Data), 24)]}
+			plain, _ := s2.DecodedLen(head.AppendRaw(nil)) // Messages tells of damage
+			after, size = row[0].Int(), size+plain
+			parts = append(parts, Part{after, row[1].Clone()})
 			return nil
 		})
-		if err == nil && len(messages) > 0 && (last == before || len(messages) >= mostMessages || size >= mostBytes) {
-			err, messages, size = visit(messages), messages[:0], 0
-		}
-		if err != nil || last == before {
-			return err
+		if err != nil || len(parts) < before+limit {
+			return parts, err
 		}
 	}
+	return parts, nil
+}
+
+// Messages unpacks the part. Any goroutine may call it.
+func (p Part) Messages() ([]Stored, error) {
+	messages, err := unpack(p.packed)
+	if err != nil {
+		return nil, fmt.Errorf("part %d of %s: %w", p.Number, archiveTable.name, err)
+	}
+	return messages, nil
 }

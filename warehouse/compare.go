@@ -25,6 +25,8 @@ type comparison struct {
 	forgotten map[string]bool
 	// respelledKeys holds the stored keys that have been claimed under another spelling.
 	respelledKeys map[string]bool
+	// origins is what the table of origins must learn.
+	origins []byte
 }
 
 // compare applies the scan's rows to a table that has the plan's shape. It writes nothing until all is decided.
@@ -44,6 +46,9 @@ func (s *scan) compare(ctx context.Context) error {
 	}
 	s.Inserted, s.Updated, s.Deleted, s.Unchanged = tentative.Inserted, tentative.Updated, tentative.Deleted, tentative.Unchanged+c.unchanged
 	s.table.Unordered = s.table.Unordered || s.plan.timeAt >= 0
+	if err := s.run.saveOrigins(ctx, s.table, c.origins); err != nil {
+		return err
+	}
 	return s.saveDigest(ctx, c.patch)
 }
 
@@ -189,7 +194,8 @@ func (c *comparison) decideWindow(ctx context.Context, rows []incoming) error {
 		return err
 	}
 	for i, group := range groups {
-		if len(found[i]) == 0 && c.isForgotten(group[0].values) {
+		forgotten := len(found[i]) == 0 && c.isForgotten(group[0].values)
+		if c.trace(group, forgotten); forgotten {
 			c.tally.forgotten += int64(len(group))
 			continue
 		}

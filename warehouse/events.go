@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -19,7 +18,9 @@ type Events struct {
 	Undated func(line int64) bool
 	// OnReject is given each bad row, within MaxRejects, in place of the table of rejects.
 	OnReject func(record.Error)
-	// Resource, if not nil, is remembered, so that Forget finds the table's rows in the archive.
+	// Origins, if not nil, gives the values in messages that the row at a line was made of, by which Forget finds them again.
+	Origins func(line int64) []Origin
+	// Resource is remembered, so that Forget finds mentions that made no row.
 	Resource *Resource
 }
 
@@ -29,6 +30,8 @@ type Resource struct {
 	Keys []string `json:"keys"`
 	// ID is the field that makes an object a resource.
 	ID string `json:"id"`
+	// Types lists the keys of all types of resource.
+	Types []string `json:"types,omitempty"`
 }
 
 func (l *load) reportEvents() {
@@ -38,9 +41,7 @@ func (l *load) reportEvents() {
 	for _, r := range l.rejects {
 		l.Events.OnReject(r.fault)
 	}
-	if l.rejects = nil; l.Events.Resource != nil {
-		l.table.Resource = l.Events.Resource
-	}
+	l.rejects = nil
 }
 
 // Refused reports whether a load failed for what is in its rows, so that one without them may succeed.
@@ -68,80 +69,6 @@ func sqlState(err error) string {
 	return ""
 }
 
-// Find visits the current rows of a table, as the run has left them so far, whose columns have the
-// given values. Null matches null, and a table or column that does not exist matches nothing.
-// The first column in alphabetical order that is given a value is indexed, unless the key's first is among them.
-func (r *Run) Find(ctx context.Context, name string, where map[string]record.Value, visit func(t *Table, row []record.Value)) error {
-	t, err := r.catalog.find(ctx, r.tx, name)
-	if t == nil {
-		return err
-	}
-	terms, indexAt, byKey := []string{"1 = 1"}, -1, false
-	var args []record.Value
-	var scratch record.Batch
-	for _, column := range slices.Sorted(maps.Keys(where)) {
-		at, v := t.lookUp(column), where[column]
-		if v.IsNull() {
-			if at >= 0 {
-				terms = append(terms, quote(t.Columns[at].Name)+" IS NULL")
-			}
-			continue
-		}
-		if at < 0 {
-			return nil
-		}
-		c := t.Columns[at]
-		if v.Kind == record.Text && c.Type != record.Text {
-			v.Kind = record.Untyped // "12" finds 12
-		}
-		v, fits := (&record.Reading{Type: c.Type, Known: true, Whole: true}).Convert(v, &scratch)
-		if !fits || v.IsNull() || (v.Kind == record.Text && r.tx.Storable(v, false) != nil) {
-			return nil
-		}
-		terms, args, byKey = append(terms, quote(c.Name)+" = ?"), append(args, v), byKey || at == t.Key[0]
-		if indexAt < 0 {
-			indexAt = at
-		}
-	}
-	if indexAt >= 0 && !byKey {
-		if err := r.index(ctx, t, indexAt); err != nil {
-			return err
-		}
-	}
-	columns, _ := t.userColumns()
-	sql := fmt.Sprintf("SELECT %s FROM %s WHERE %s", quoteAll("", namesOf(columns)), r.tx.Name(t.Current), strings.Join(terms, " AND "))
-	public := t.public()
-	return eachRow(ctx, r.tx, sql, typesOf(columns), args, func(row []record.Value) error {
-		visit(public, row)
-		return nil
-	})
-}
-
-// ReadTable gives the current rows of a table as the run has left them so far. It is closed before the run goes on.
-func (r *Run) ReadTable(ctx context.Context, name string) (record.Reader, error) {
-	t, err := r.catalog.require(ctx, r.tx, name)
-	if err != nil {
-		return nil, err
-	}
-	columns, _ := t.userColumns()
-	return queryColumns(ctx, r.tx, "SELECT "+quoteAll("", namesOf(columns))+" FROM "+r.tx.Name(t.Current), columns)
-}
-
-func (r *Run) index(ctx context.Context, t *table, column int) error {
-	id := [2]int64{t.ID, int64(column)}
-	if slices.Contains(r.indexed, id) {
-		return nil
-	}
-	if _, err := r.enter(ctx, t); err != nil {
-		return err
-	}
-	r.indexed = append(r.indexed, id)
-	if err := r.tx.Index(ctx, t.layout(), column); err != nil {
-		return err
-	}
-	return r.catalog.save(ctx, r.tx, t)
-}
-
 // Replace runs fill with the named tables gone, for its loads to create anew. One that it does not
 // load is left empty. Readers see the old tables until the run commits. Unless force is set, it
 // refuses a table that any but the pipeline has written to.
@@ -156,6 +83,7 @@ func (r *Run) Replace(ctx context.Context, pipeline string, names []string, forc
 			return err
 		}
 	}
+	r.replacing = true
 	if err := fill(); err != nil {
 		return err
 	}
@@ -180,6 +108,9 @@ func (r *Run) retire(ctx context.Context, t *table, pipeline string, force bool)
 	}
 	if (other > 0 || t.Foreign) && !force {
 		return fmt.Errorf("%s has rows from another pipeline or client, which the archive does not hold; --force drops them", t.Name)
+	}
+	if err := r.dropOrigins(ctx, t); err != nil {
+		return err
 	}
 	t.replaced = true
 	return r.tx.Retire(ctx, t.layout())

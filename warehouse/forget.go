@@ -211,7 +211,10 @@ func (w *Warehouse) Allow(ctx context.Context, name string, key []string) error 
 		if err == nil && lifted == 0 {
 			return fmt.Errorf("the key %s of %s has not been forgotten", strings.Join(key, ","), t.Name)
 		}
-		t.Forgotten -= lifted
+		if t.Forgotten -= lifted; err == nil {
+			_, err = forgottenTable.remove(ctx, e.tx, `"table_id" = ? AND "key_hash" LIKE ?`,
+				record.IntValue(t.ID), record.TextValue(t.saltedHash(values)+aliasMark+"%"))
+		}
 		return err
 	})
 }

@@ -121,6 +121,9 @@ func (l *load) open(ctx context.Context, r *Run) error {
 		return err
 	}
 	l.pipeline, l.Created, l.before = l.Pipeline, !l.exists, t.clone()
+	if l.Events != nil {
+		t.Resource = l.Events.Resource
+	}
 	t.DeleteWhen = cmp.Or(l.DeleteWhen, t.DeleteWhen)
 	l.deleteColumn, l.deleteValue, _ = strings.Cut(t.DeleteWhen, "=")
 	if l.At.IsZero() {

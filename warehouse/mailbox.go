@@ -1,8 +1,8 @@
 package warehouse
 
 import (
+	"cmp"
 	"context"
-	"crypto/sha256"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -13,6 +13,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/zeebo/xxh3"
 
 	"github.com/garner/garner/internal/sqlconn"
 	"github.com/garner/garner/record"
@@ -36,17 +38,25 @@ type Mark struct{ High, Low int64 }
 // NewMark gives the mark of what is identified by parts. Marks with a time lie in its order, so that a
 // batch of them touches few pages of the index.
 func NewMark(at time.Time, parts ...[]byte) Mark {
-	hash := sha256.New()
-	var room [sha256.Size]byte
+	sums := make([]byte, 0, 5*16)
 	for _, part := range parts {
-		hash.Write(binary.AppendUvarint(room[:0], uint64(len(part))))
-		hash.Write(part)
+		sum := xxh3.Hash128(part)
+		sums = binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(sums, sum.Hi), sum.Lo)
 	}
-	sum := hash.Sum(room[:0])
-	m := Mark{int64(binary.LittleEndian.Uint64(sum)), int64(binary.LittleEndian.Uint64(sum[8:]))}
+	sum := xxh3.Hash128(sums)
+	m := Mark{int64(sum.Hi), int64(sum.Lo)}
 	if !at.IsZero() {
 		m.High = at.Unix()<<24 | m.High&(1<<24-1)
 	}
+	return m
+}
+
+// MarkOfID gives the mark of a pipeline's message that has an ID. IDs that are counted up get marks that lie together.
+func MarkOfID(pipeline, id []byte) Mark {
+	const varying = 3
+	stem := NewMark(time.Time{}, pipeline, id[:max(len(id)-varying, 0)]).High
+	m := NewMark(time.Time{}, pipeline, id)
+	m.High = stem<<24 | m.High&(1<<24-1)
 	return m
 }
 
@@ -56,6 +66,8 @@ type Mailbox struct {
 	tx       Tx
 	pipeline string
 	id       record.Value
+	// redactors has one for each table that has forgotten keys, once they have been needed.
+	redactors []*redactor
 }
 
 func mailboxID(pipeline string) record.Value {
@@ -65,7 +77,7 @@ func mailboxID(pipeline string) record.Value {
 // Mailbox gives a pipeline's mailbox.
 func (r *Run) Mailbox(ctx context.Context, pipeline string) (*Mailbox, error) {
 	exists, err := r.tx.Exists(ctx, seenTable.name)
-	for _, o := range []ownTable{archiveTable, heldTable, seenTable} {
+	for _, o := range []ownTable{archiveTable, heldTable, originsTable, trailTable, seenTable} {
 		if err == nil && !exists {
 			err = r.tx.CreatePlain(ctx, o.name, o.columns, o.key)
 		}
@@ -99,12 +111,13 @@ func (m *Mailbox) Seen(ctx context.Context, marks []Mark) (map[Mark]bool, error)
 	return seen, nil
 }
 
-// Note records marks that are distinct and have not been seen.
+// Note records marks that are distinct and have not been seen. It sorts them.
 func (m *Mailbox) Note(ctx context.Context, marks []Mark) error {
 	if len(marks) == 0 {
 		return nil
 	}
-	var b record.Batch
+	slices.SortFunc(marks, func(a, b Mark) int { return cmp.Compare(a.High, b.High) })
+	b := record.Batch{Values: make([]record.Value, 0, 2*len(marks)), Buffer: make([]byte, 0, 40*len(marks))}
 	b.Reset(schemaOf(seenTable.columns))
 	for i, mark := range marks {
 		row := b.AddRow(int64(i + 1))
@@ -132,6 +145,11 @@ type Held struct {
 func (m *Mailbox) Hold(ctx context.Context, held []Held) error {
 	rows := make([][]record.Value, len(held))
 	for i, h := range held {
+		if changed, err := m.redact(ctx, &h.Stored, true); err != nil {
+			return err
+		} else if changed && h.Reason != "" {
+			h.Reason = redactedReason
+		}
 		// With the time of arrival for an ID, those that are due together keep their order. The random bits keep two consumers apart.
 		rows[i] = []record.Value{m.id, record.IntValue(h.Due), record.IntValue(h.Received<<10 | rand.Int64N(1<<10)), optionalText(h.Reason), pack([]Stored{h.Stored})}
 	}
@@ -146,17 +164,25 @@ func (m *Mailbox) Release(ctx context.Context, h *Held) (bool, error) {
 
 // Held gives the first of a pipeline's held messages that are due at from or later, soonest first.
 func (w *Warehouse) Held(ctx context.Context, pipeline string, from int64, limit int) (held []Held, err error) {
-	err = w.read(ctx, func(v *view) error {
+	err = w.readMailbox(ctx, func(s Session) error {
+		held, err = readHeld(ctx, s, pipeline, from, limit)
+		return err
+	})
+	return held, err
+}
+
+// readMailbox does nothing before the first message.
+func (w *Warehouse) readMailbox(ctx context.Context, read func(Session) error) error {
+	err := w.read(ctx, func(v *view) error {
 		if exists, err := v.Exists(ctx, seenTable.name); !exists {
 			return err
 		}
-		held, err = readHeld(ctx, v, pipeline, from, limit)
-		return err
+		return read(v)
 	})
 	if _, ofServer := errors.AsType[*sqlconn.Error](err); errors.Is(err, ErrNoDatabase) && !ofServer {
-		return nil, nil
+		return nil
 	}
-	return held, err
+	return err
 }
 
 // Waiting gives all held messages that are no dead letters.
@@ -178,13 +204,18 @@ func readHeld(ctx context.Context, s Session, pipeline string, from int64, limit
 }
 
 // Reject lists a bad message among the rejects, under no table.
-func (m *Mailbox) Reject(ctx context.Context, fault record.Error, body []byte) error {
+func (m *Mailbox) Reject(ctx context.Context, fault record.Error, s Stored) error {
+	if changed, err := m.redact(ctx, &s, true); err != nil {
+		return err
+	} else if changed {
+		fault = record.Error{Line: fault.Line, Reason: redactedReason}
+	}
 	id, err := queryInt(ctx, m.tx, `SELECT max("id") FROM `+m.tx.Name(rejectsTable.name))
 	if err != nil {
 		return err
 	}
-	l := m.load(fault.Source)
-	if err := rejectsTable.insert(ctx, m.tx, l.rejectRow(id+1, reject{fault: fault, raw: body}, "")); err != nil {
+	l := m.load("messages")
+	if err := rejectsTable.insert(ctx, m.tx, l.rejectRow(id+1, reject{fault: fault, raw: s.Body}, "")); err != nil {
 		return err
 	}
 	l.Rejected = 1

@@ -127,7 +127,7 @@ func (p *part) lacks(name, purpose string) error {
 func (l *load) planNamedColumns(p *plan, first *part, final bool) error {
 	// Documents may bring a column late, so its absence is an error only once all have been read.
 	missing := func(name, purpose string) error {
-		if first.schema.Documents && final {
+		if first.schema.Documents && final && l.Events == nil { // a later message may bring it
 			p.unsettled = first.lacks(name, purpose)
 		}
 		if first.schema.Documents || !final {

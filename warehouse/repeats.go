@@ -126,12 +126,12 @@ func (s *scan) settleGroup(group []ref, reader *rowReader) ([]ref, error) {
 	if s.separateSpellings(group) {
 		return nil, errAgain
 	}
+	if s.Events != nil {
+		return group, nil // all count, and findTimelines puts them in order
+	}
 	moments, err := s.splitByTime(group, reader)
 	if err != nil {
 		return nil, err
-	}
-	if s.Events != nil {
-		return slices.Concat(moments...), nil
 	}
 	kept := make([]ref, len(moments))
 	for i, rivals := range moments {

@@ -31,6 +31,10 @@ type Run struct {
 	totals map[int64]*total
 	// indexed holds the table's ID and the column of each index that Find has made sure of.
 	indexed [][2]int64
+	// fates holds, for tables with forgotten keys, whether the row made of a value in a message had one.
+	fates map[place]bool
+	// replacing is set by Replace, whose messages are stored already.
+	replacing bool
 }
 
 type total struct {
@@ -70,6 +74,9 @@ func (w *Warehouse) Write(ctx context.Context, dry bool, change func(*Run) error
 	// A commit that has begun is seen through, so that the caller learns which state holds.
 	return tx.Commit(context.WithoutCancel(ctx))
 }
+
+// Number gives the run's number.
+func (r *Run) Number() int64 { return r.number }
 
 func lastRun(ctx context.Context, s Session) (int64, error) {
 	return queryInt(ctx, s, `SELECT max("run") FROM `+s.Name(runsTable.name))

@@ -40,10 +40,14 @@ func statementsOf(timeline []version, givenAt int) []statement {
 		s := statement{time: v.ValidFrom, stored: v}
 		if given := v.values[givenAt]; !bytes.Equal(given.Data, voidMark.Data) {
 			s.values, s.deletes = slices.Clone(v.values), v.Op == Delete
+			digits, _, clears := bytes.Cut(given.Data, []byte(clearedMark))
 			for at := range s.values {
-				if !given.IsNull() && (at >= len(given.Data) || given.Data[at] != '1') {
+				if !given.IsNull() && (at >= len(digits) || digits[at] != '1') {
 					s.values[at] = record.Value{Kind: record.Absent}
 				}
+			}
+			if clears {
+				s.values[givenAt] = record.Value{Kind: record.Text, Data: given.Data[len(digits):]}
 			}
 		}
 		statements = append(statements, s)
@@ -58,6 +62,9 @@ func (c *comparison) findTimelines(ctx context.Context, groups [][]incoming, key
 	var wanted [][]byte
 	givenAt := c.plan.position(givenColumn)
 	for i, current := range found {
+		slices.SortStableFunc(groups[i], func(a, b incoming) int {
+			return cmp.Compare(micros(a.values[c.plan.timeAt]), micros(b.values[c.plan.timeAt]))
+		})
 		switch {
 		case len(current) == 0 && !c.table.Deletes && !c.table.Foreign:
 		case len(current) == 1 && micros(groups[i][0].values[c.plan.timeAt]) >= current[0].ValidFrom &&
@@ -140,12 +147,14 @@ func (a *appender) restate(statements []statement, timeline []version) error {
 	if current != nil && current.sumsUp {
 		state = current.values
 	}
-	var due []version
+	due := a.due[:0]
+	defer func() { a.due = due }()
+	a.room.Reset(nil)
 	for i, s := range statements {
 		if i == 0 || s.time != statements[i-1].time {
 			before = state
 		}
-		op, values := Update, s.over(before, givenAt)
+		op, values := Update, s.over(a.displace(before, s.values, givenAt), givenAt, &a.room)
 		switch {
 		case s.deletes || (s.values == nil && before == nil):
 			op = Delete
@@ -196,27 +205,28 @@ func (a *appender) changesNothing(op Op, values, state []record.Value) bool {
 }
 
 // over gives the row that a statement makes of the state before it, with its givenColumn.
-func (s *statement) over(state []record.Value, givenAt int) []record.Value {
+func (s *statement) over(state []record.Value, givenAt int, room *record.Batch) []record.Value {
 	if s.values == nil {
 		values := slices.Clone(s.stored.values)
 		copy(values, state)
 		values[givenAt] = voidMark
 		return values
 	}
-	values, given := slices.Clone(s.values), bytes.Repeat([]byte{'1'}, len(s.values))
-	partial := false
-	for i, v := range values {
-		if v.Kind != record.Absent {
+	room.Values = append(room.Values, s.values...)
+	values, cleared := room.Values[len(room.Values)-len(s.values):], s.values[givenAt].Data
+	given, partial := room.Buffer, false
+	for i := range values {
+		if given = append(given, '1'); values[i].Kind != record.Absent && (i != givenAt || len(cleared) == 0) {
 			continue
 		}
-		if values[i], given[i], partial = (record.Value{}), '0', true; state != nil {
+		if values[i], given[len(given)-1], partial = (record.Value{}), '0', true; state != nil {
 			values[i] = state[i]
 		}
 	}
 	// A record that keeps what it does not mention has givenColumn itself Absent, so it never
 	// counts as stating all: that would include columns yet to come.
 	if values[givenAt] = (record.Value{}); partial {
-		values[givenAt] = record.Value{Kind: record.Text, Data: given}
+		values[givenAt] = room.Take(record.Text, append(given, cleared...))
 	}
 	return values
 }

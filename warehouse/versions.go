@@ -283,6 +283,10 @@ type appender struct {
 	coder rowCoder
 	// rows is by how many the current table grows, and latest the latest ValidFrom.
 	rows, latest int64
+	// The rest is for restate: the table's nesting once it has been needed, and room for the versions of one key.
+	nesting *[][2]int
+	room    record.Batch
+	due     []version
 }
 
 func (e *entry) newAppender() *appender {

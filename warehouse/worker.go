@@ -162,6 +162,9 @@ func (w *worker) addRow(row []record.Value, b *record.Batch, i int) {
 	if len(w.block.notes) == 0 {
 		w.block.firstLine = b.Lines[i]
 	}
+	if w.Events != nil {
+		w.noteCleared(row, b.Row(i))
+	}
 	w.encoded = appendRow(w.encoded[:0], row)
 	w.block.notes = w.block.notes[:len(w.block.notes)+1]
 	note := &w.block.notes[len(w.block.notes)-1]
@@ -214,7 +217,7 @@ func (w *worker) spoolRow(row []record.Value, b *record.Batch, i int) {
 		}
 	}
 	w.spooled = append(w.spooled, 0)
-	if w.MaxRejects > 0 && w.Duplicates == "" && !w.keyless {
+	if w.MaxRejects > 0 && w.Duplicates == "" && !w.keyless && w.Events == nil {
 		origin := b.Origin(i)
 		if w.spooled = append(appendSized(w.spooled, b.RawRow(i)), 0); origin.Shared {
 			w.spooled[len(w.spooled)-1] = 1

@@ -18,6 +18,8 @@ const (
 	consumerTag = "garner"
 	// batchBytes ends a batch of large messages early.
 	batchBytes = 16 << 20
+	// prefetchBytes is about the most that may be on its way, where messages are large.
+	prefetchBytes = 64 << 20
 	// backlogAge is how old Status.Backlog may grow.
 	backlogAge = 2 * time.Second
 )
@@ -32,7 +34,8 @@ type Queue struct {
 	link       *link
 	deliveries <-chan amqp091.Delivery
 	early      []amqp091.Delivery // taken from deliveries, and not yet received
-	lastTag    uint64             // 0 if all has been acknowledged
+	prefetch   int
+	lastTag    uint64 // 0 if all has been acknowledged
 	// publisher takes dead letters, so that a broker which holds publishers back does not hold up acknowledgements.
 	publisher *link
 
@@ -49,7 +52,7 @@ func Open(ctx context.Context, config Config, log func(string)) (*Queue, error) 
 	}
 	uri, _ := amqp091.ParseURI(config.URL) // checked above
 	q := &Queue{config: config.withDefaults(), log: log, server: "RabbitMQ at " + net.JoinHostPort(uri.Host, strconv.Itoa(uri.Port))}
-	if log == nil {
+	if q.prefetch = q.config.Prefetch; log == nil {
 		q.log = func(string) {}
 	}
 	if err := q.connect(ctx); err != nil {
@@ -63,9 +66,6 @@ func (q *Queue) connect(ctx context.Context) (err error) {
 		err = q.link.declare(&q.config)
 	}
 	if err == nil {
-		err = q.link.channel.Qos(q.config.Prefetch, 0, false)
-	}
-	if err == nil {
 		err = q.consume()
 	}
 	if err != nil {
@@ -77,6 +77,9 @@ func (q *Queue) connect(ctx context.Context) (err error) {
 }
 
 func (q *Queue) consume() (err error) {
+	if err := q.link.channel.Qos(q.prefetch, 0, false); err != nil {
+		return err
+	}
 	q.deliveries, err = q.link.channel.Consume(q.config.Queue, consumerTag, false, false, false, false, nil)
 	return err
 }
@@ -124,7 +127,7 @@ func (q *Queue) Receive(ctx context.Context, dst []message.Message, patience tim
 	timer := time.NewTimer(patience)
 	defer timer.Stop()
 	start, size := len(dst), 0
-	for len(dst)-start < q.config.Batch && size < batchBytes {
+	for len(dst)-start < min(q.config.Batch, q.prefetch) && size < batchBytes {
 		d, open, err := q.next(ctx, timer.C)
 		switch {
 		case err != nil:
@@ -139,13 +142,40 @@ func (q *Queue) Receive(ctx context.Context, dst []message.Message, patience tim
 		}
 		q.lastTag, size, dst = d.DeliveryTag, size+len(d.Body), append(dst, messageOf(&d))
 	}
+	if !q.fitPrefetch(size / (len(dst) - start)) {
+		return dst[:start], nil
+	}
 	return dst, nil
+}
+
+// fitPrefetch bounds the memory that messages of a size take, as the broker limits only their number.
+// It reports whether the connection still stands.
+func (q *Queue) fitPrefetch(size int) bool {
+	fit := min(max(prefetchBytes/max(size, 1), 2), q.config.Prefetch)
+	if fit > q.prefetch/2 && fit < 2*q.prefetch {
+		return true
+	}
+	if q.prefetch = fit; q.cancel() != nil || q.consume() != nil {
+		q.drop()
+	}
+	return q.link != nil
+}
+
+// cancel ends the consumer, and keeps what was on its way.
+func (q *Queue) cancel() error {
+	if err := q.link.channel.Cancel(consumerTag, false); err != nil {
+		return err
+	}
+	for d := range q.deliveries {
+		q.early = append(q.early, d)
+	}
+	return nil
 }
 
 // next gives an empty delivery when the time is up.
 func (q *Queue) next(ctx context.Context, timeUp <-chan time.Time) (d amqp091.Delivery, open bool, err error) {
 	if len(q.early) > 0 {
-		d, q.early = q.early[0], q.early[1:]
+		d, q.early[0], q.early = q.early[0], d, q.early[1:]
 		return d, true, nil
 	}
 	select {
@@ -166,6 +196,15 @@ func (q *Queue) Ack() {
 	q.lastTag = 0
 }
 
+// Acknowledged implements [message.Queue]. An acknowledgement has no answer, but the broker takes a channel's requests in order.
+func (q *Queue) Acknowledged() bool {
+	if q.link == nil {
+		return false
+	}
+	_, err := q.link.inspect(q.config.Queue)
+	return err == nil
+}
+
 // ready reports whether the broker has messages to give, or may have.
 func (q *Queue) ready() bool {
 	state, err := q.link.inspect(q.config.Queue)
@@ -181,12 +220,9 @@ func (q *Queue) Empty(context.Context) bool {
 	if q.link == nil || len(q.early) > 0 || q.ready() {
 		return false
 	}
-	if q.link.channel.Cancel(consumerTag, false) != nil {
+	if q.cancel() != nil {
 		q.drop()
 		return false
-	}
-	for d := range q.deliveries {
-		q.early = append(q.early, d)
 	}
 	empty := len(q.early) == 0 && !q.ready()
 	if q.consume() != nil {

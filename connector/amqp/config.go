@@ -30,7 +30,7 @@ type Config struct {
 	Batch int `yaml:"batch" garner:"tuning"`
 	// Linger is how long a batch that is not full waits for more. The default is 40ms.
 	Linger time.Duration `yaml:"linger" garner:"tuning"`
-	// Prefetch is how many messages may be unacknowledged, and so in memory. The default is twice the batch.
+	// Prefetch is how many messages may be unacknowledged, and so in memory. The default is twice the batch, or fewer of large ones.
 	Prefetch int `yaml:"prefetch" garner:"tuning"`
 	// CAFile is a PEM file of the authorities to trust for amqps://, in place of the system's.
 	CAFile string `yaml:"ca_file" garner:"tuning"`

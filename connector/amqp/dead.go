@@ -30,9 +30,11 @@ func init() {
 }
 
 func messageOf(d *amqp091.Delivery) message.Message {
-	m := message.Message{ID: d.MessageId, RoutingKey: d.RoutingKey, Body: d.Body, Sent: d.Timestamp}
+	m := message.Message{ID: d.MessageId, RoutingKey: d.RoutingKey, Body: d.Body, Sent: d.Timestamp, Redelivered: d.Redelivered}
 	if key, ok := d.Headers[RoutingKeyHeader].(string); ok {
 		m.RoutingKey = key
+	} else if d.Exchange == "" {
+		m.RoutingKey = "" // it is only the queue's name, and names no action
 	}
 	// An expiration would lose the dead letter, and the broker refuses another user's ID.
 	kept := amqp091.Publishing{

@@ -26,8 +26,8 @@ var (
 )
 
 // consumer starts one, and gives the address of its metrics.
-func (u *user) consumer(project string) (*exec.Cmd, string) {
-	cmd := u.process("run", "lab", "-c", project, "--metrics", "127.0.0.1:0")
+func (u *user) consumer(project string, flags ...string) (*exec.Cmd, string) {
+	cmd := u.process(append([]string{"run", "lab", "-c", project, "--metrics", "127.0.0.1:0"}, flags...)...)
 	stderr, err := cmd.StderrPipe()
 	must(u.t, err)
 	must(u.t, cmd.Start())
@@ -91,4 +91,21 @@ func TestEachMessageCountsOnceThroughKillsRestartsAndCuts(t *testing.T) {
 	equal(t, u.query("SELECT count(*), count(DISTINCT n) FROM sample_history"), fmt.Sprintf("%d,%[1]d", *crashMessages))
 	equal(t, u.query("SELECT count(*), min(n) FROM sample"), fmt.Sprintf("97,%d", *crashMessages-97))
 	equal(t, u.query("SELECT count(*) FROM _garner_rejects"), "0")
+}
+
+func TestAnIsolatedConsumerGivesNoticesAndStopsCleanly(t *testing.T) {
+	u := newUser(t)
+	url, name := testserver.RabbitMQ(t)
+	pipeline := "{from: " + fromQueue(url, name) + ", into: {table: rows}}"
+	u.fails(2, "would never start", "run", "-c", u.file("two.yaml", "pipelines: {lab: "+pipeline+", other: "+pipeline+"}"))
+	project := u.file("garner.yaml", "pipelines: {lab: "+pipeline+"}")
+	cmd, metrics := u.consumer(project, "--isolate")
+	testserver.Publish(t, testserver.Channel(t, url), name, 1, func(int) (string, amqp091.Publishing) {
+		return "row", amqp091.Publishing{Body: []byte(`{"n":7}`)}
+	})
+	awaitMetric(t, metrics, "messages_total", 0)
+	must(t, cmd.Process.Signal(syscall.SIGTERM))
+	equal(t, exitCode(cmd), 0)
+	equal(t, u.query("SELECT n FROM rows"), "7")
+	contains(t, u.run("run", "-c", project, "--until-empty").stderr, "lab into rows: 0 new", "(no run)")
 }

@@ -184,20 +184,30 @@ func (a *app) preview(severalTables bool) (onChange func(warehouse.Change) error
 
 // report says what a run did.
 func (a *app) report(result *warehouse.Result, dryRun, asJSON bool) error {
-	name, run := "", fmt.Sprintf("run %d", result.Run)
-	if result.Table != nil {
-		name = result.Table.Name
-	}
-	notes := result.Notes
-	if dryRun {
-		run = "dry run: nothing was stored"
-	} else if result.Rejected > 0 {
-		notes = append(slices.Clip(notes), fmt.Sprintf("'garner rejects %d' shows what was rejected", result.Run))
-	}
-	a.say(fmt.Sprintf("%s: %d new, %d changed, %d deleted, %d unchanged, %d rejected (%s)", cmp.Or(name, "done"),
-		result.Inserted, result.Updated, result.Deleted, result.Unchanged, result.Rejected, run), notes...)
-	if asJSON {
+	if a.sayLoad(result, 0, dryRun); asJSON {
 		return json.NewEncoder(a.stdout).Encode(result)
 	}
 	return nil
+}
+
+// sayLoad sums up a run, or those from firstRun on.
+func (a *app) sayLoad(result *warehouse.Result, firstRun int64, dryRun bool) {
+	name, run, rejects := "", fmt.Sprintf("run %d", result.Run), fmt.Sprintf("garner rejects %d", result.Run)
+	if result.Table != nil {
+		name = result.Table.Name
+	}
+	switch {
+	case dryRun:
+		run = "dry run: nothing was stored"
+	case result.Run == 0:
+		run = "no run"
+	case firstRun > 0 && firstRun < result.Run:
+		run, rejects = fmt.Sprintf("runs %d to %d", firstRun, result.Run), "garner rejects"
+	}
+	notes := result.Notes
+	if result.Rejected > 0 && !dryRun {
+		notes = append(slices.Clip(notes), "'"+rejects+"' shows what was rejected")
+	}
+	a.say(fmt.Sprintf("%s: %d new, %d changed, %d deleted, %d unchanged, %d rejected (%s)", cmp.Or(name, "done"),
+		result.Inserted, result.Updated, result.Deleted, result.Unchanged, result.Rejected, run), notes...)
 }

@@ -96,6 +96,9 @@ The file is checked first. A pipeline that fails stops those that need it, but n
 			if err == nil {
 				err = a.checkCluster(cmd, &options.RunOptions)
 			}
+			if err == nil && !options.UntilEmpty {
+				err = checkEndless(chosen)
+			}
 			if err != nil {
 				return err
 			}
@@ -114,6 +117,17 @@ The file is checked first. A pipeline that fails stops those that need it, but n
 	flags.BoolVar(&options.isolate, "isolate", false, "run each pipeline in a process of its own")
 	flags.BoolVar(&options.json, "json", false, "print each pipeline's counts as a line of JSON")
 	return cmd
+}
+
+// checkEndless refuses pipelines that would never have their turn.
+func checkEndless(chosen []*pipeline.Pipeline) error {
+	for i, p := range chosen[:max(len(chosen)-1, 0)] {
+		if p.From.Gives == pipeline.Messages {
+			return usagef("%s consumes a queue until it is stopped, so %s would never start; run each in a process of its own, or give --until-empty",
+				p.Name, chosen[i+1].Name)
+		}
+	}
+	return nil
 }
 
 func (a *app) runAll(ctx context.Context, chosen []*pipeline.Pipeline, options runOptions, run func(*pipeline.Pipeline) (*pipeline.Result, error)) error {
@@ -151,16 +165,14 @@ func (a *app) runOne(ctx context.Context, project *pipeline.Project, p *pipeline
 	if options.OnEvent = a.listener(false); options.Cluster != "" {
 		options.OnEvent = a.withWarnings(options.OnEvent)
 	}
+	options.OnNotice = func(text string) { a.say(redact(text)) }
 	if options.isolate && p.UsesStreams() {
 		return nil, usagef(`a child process has no standard input or output: name a file in place of "-", or leave out --isolate`)
 	}
 	if options.isolate {
 		options.DB, options.Pipeline = project.DB, p.Name
-		return job.Isolate[*pipeline.Result](ctx, job.Child{
-			Name: childJob, Options: options, OnEvent: options.OnEvent, Output: a.env.Stderr, Grace: 5 * time.Second,
-		})
+		return a.runInChild(ctx, p, options)
 	}
-	options.OnNotice = func(text string) { a.say(redact(text)) }
 	options.Stdin, options.Stdout = a.env.Stdin, a.stdout
 	finish := func() error { return nil }
 	if options.DryRun && !options.json {
@@ -174,7 +186,26 @@ func (a *app) runOne(ctx context.Context, project *pipeline.Project, p *pipeline
 	return result, finish()
 }
 
-const childJob = "pipeline"
+const (
+	childJob = "pipeline"
+	// noticeEvent carries a notice from the child.
+	noticeEvent job.Kind = "notice"
+)
+
+func (a *app) runInChild(ctx context.Context, p *pipeline.Pipeline, options runOptions) (*pipeline.Result, error) {
+	child := job.Child{Name: childJob, Options: options, Output: a.env.Stderr, Grace: 5 * time.Second}
+	if p.From.Gives == pipeline.Messages {
+		child.Grace *= 4 // a consumer finishes its batch, and takes leave of the broker
+	}
+	child.OnEvent = func(e job.Event) {
+		if e.Kind == noticeEvent && !e.Heartbeat {
+			options.OnNotice(e.Message)
+		} else if e.Kind != noticeEvent && options.OnEvent != nil {
+			options.OnEvent(e)
+		}
+	}
+	return job.Isolate[*pipeline.Result](ctx, child)
+}
 
 // childJobs is what this program does as the child of run --isolate.
 func childJobs(clusters Clusters) map[string]job.Handler {
@@ -187,7 +218,7 @@ func childJobs(clusters Clusters) map[string]job.Handler {
 		if err != nil {
 			return nil, err
 		}
-		options.OnEvent = onEvent
+		options.OnEvent, options.OnNotice = onEvent, func(text string) { onEvent(job.Event{Kind: noticeEvent, Message: text}) }
 		return project.Run(ctx, chosen[len(chosen)-1], options.RunOptions)
 	})}
 }
@@ -226,7 +257,7 @@ func (a *app) sayResult(p *pipeline.Pipeline, result *pipeline.Result, dryRun bo
 		if result.Target != p.Name {
 			load.Table.Name += " into " + result.Target
 		}
-		_ = a.report(&load, dryRun, false) // only JSON can fail
+		a.sayLoad(&load, result.FirstRun, dryRun)
 		return
 	}
 	summary := fmt.Sprintf("%s: %s written to %s, %d rejected", p.Name, plural(result.Written, "row"), result.Target, result.Rejected)

@@ -143,6 +143,9 @@ func (t *Tree) Name(n Node) []byte { return t.bytes(t.nodes[n].name) }
 // Raw gives a value as it is written.
 func (t *Tree) Raw(n Node) []byte { return t.bytes(t.nodes[n].raw) }
 
+// Offset gives the place in the text, after any byte-order mark, at which a value starts.
+func (t *Tree) Offset(n Node) int32 { return t.nodes[n].raw.start }
+
 // Text gives what a string says, the spelling of a number or a word, and nothing for an object or array.
 func (t *Tree) Text(n Node) []byte { return t.bytes(t.nodes[n].text) }
 

@@ -5,6 +5,8 @@
 package resource
 
 import (
+	"errors"
+	"fmt"
 	"regexp"
 
 	"github.com/garner/garner/internal/jsontree"
@@ -39,35 +41,65 @@ type Found struct {
 	Object   Object
 }
 
-// Object is a value in the message that a [Finder] read last.
+// Object is a value in the body that a [Finder] read last.
 type Object struct{ node jsontree.Node }
 
-// Finder reads one message at a time. What it gives is valid until the next.
+// Finder reads one body at a time. What it gives is valid until the next.
 type Finder struct {
 	rules Rules
 	tree  jsontree.Tree
 	found []Found
 	// ids holds for each node that is a resource the node of its id, and 0 for any other.
-	ids []jsontree.Node
+	ids      []jsontree.Node
+	messages []Object
+	fault    error
 }
 
 // NewFinder gives a finder for one goroutine.
 func NewFinder(rules Rules) *Finder { return &Finder{rules: rules} }
 
-// Find gives the resources and commands of a message, in its order, each before those inside it.
-func (f *Finder) Find(body []byte) ([]Found, error) {
-	if err := f.tree.Parse(body); err != nil {
+// Read gives the messages in a body: the object that it is, or each object of the array that it is.
+func (f *Finder) Read(body []byte) ([]Object, error) {
+	t := &f.tree
+	if err := t.Parse(body); err != nil {
 		return nil, err
 	}
-	f.found, f.ids = f.found[:0], append(f.ids[:0], make([]jsontree.Node, f.tree.End(jsontree.Root))...)
-	f.walk(jsontree.Root, f.rules.Root, -1, nil)
-	return f.found, nil
+	f.messages, f.ids = f.messages[:0], append(f.ids[:0], make([]jsontree.Node, t.End(jsontree.Root))...)
+	if !f.gather(jsontree.Root) {
+		return nil, errors.New("a message must be a JSON object, or an array of them")
+	}
+	return f.messages, nil
+}
+
+func (f *Finder) gather(n jsontree.Node) (fine bool) {
+	switch f.tree.Kind(n) {
+	case '{':
+		f.messages = append(f.messages, Object{n})
+	case '[':
+		for item := range f.tree.Members(n) {
+			if f.tree.Kind(item) != 'n' && !f.gather(item) {
+				return false
+			}
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+// Find gives the resources and commands of a message, in its order, each before those inside it.
+func (f *Finder) Find(message Object) ([]Found, error) {
+	f.found, f.fault = f.found[:0], nil
+	f.walk(message.node, f.rules.Root, -1, nil)
+	return f.found, f.fault
 }
 
 func (f *Finder) walk(n jsontree.Node, kind string, parent int, position []byte) {
 	t := &f.tree
 	if kind != "" {
-		if id := t.Member(n, f.rules.ID); t.Kind(id) != 'n' && !t.Nested(id) {
+		if id := t.Member(n, f.rules.ID); t.Nested(id) {
+			f.fault = fmt.Errorf("the %s of a %s is an object or an array, not a text or a number", f.rules.ID, kind)
+		} else if t.Kind(id) != 'n' {
 			f.ids[n] = id
 			f.found = append(f.found, Found{Type: kind, ID: f.scalar(id), Parent: parent, Position: position, Object: Object{n}})
 			kind, parent, position = "", len(f.found)-1, nil
@@ -121,8 +153,8 @@ func (f *Finder) scalar(n jsontree.Node) record.Value {
 	return record.Value{Kind: kind, Data: f.tree.Text(n)}
 }
 
-// Message is the outermost value.
-var Message = Object{jsontree.Root}
+// Offset gives the place in the body, after any byte-order mark, at which an object starts.
+func (f *Finder) Offset(o Object) int32 { return f.tree.Offset(o.node) }
 
 // Value gives the value at a path of keys from an object. It is Absent if there is none.
 func (f *Finder) Value(from Object, path ...string) record.Value {

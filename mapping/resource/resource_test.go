@@ -12,7 +12,8 @@ import (
 
 func Example() {
 	finder := resource.NewFinder(resource.Rules{ID: "uuid", Keys: map[string]string{"rack": "rack", "tubes": "tube"}})
-	found, _ := finder.Find([]byte(`{"rack": {"uuid": "r", "tubes": {"A1": {"uuid": "t"}}}}`))
+	messages, _ := finder.Read([]byte(`{"rack": {"uuid": "r", "tubes": {"A1": {"uuid": "t"}}}}`))
+	found, _ := finder.Find(messages[0])
 	fmt.Printf("%s %s is in %s at %s\n", found[1].Type, found[1].ID, found[found[1].Parent].ID, found[1].Position)
 	// Output: tube t is in r at A1
 }
@@ -29,7 +30,12 @@ func TestEveryNestingForm(t *testing.T) {
 	}
 	lines, _ := os.ReadFile("../../testdata/messages/messages.jsonl")
 	for i, line := range bytes.SplitN(lines, []byte("\n"), len(expected.Messages)) {
-		found, err := resource.NewFinder(rules).Find(line)
+		finder := resource.NewFinder(rules)
+		messages, err := finder.Read(line)
+		if err != nil {
+			t.Fatal(err)
+		}
+		found, err := finder.Find(messages[0])
 		var got [][4]string
 		for _, f := range found {
 			if got = append(got, [4]string{f.Type, f.ID.String(), "", string(f.Position)}); f.Parent >= 0 {

@@ -1,6 +1,7 @@
 package resource
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -10,6 +11,9 @@ import (
 
 // Rows gathers rows that each have their own fields. It copies their values.
 type Rows struct {
+	// Reserved lists columns that no field of an object may fill. One that would gets _2 after its name.
+	Reserved []string
+
 	root, context field
 	cells         []cell
 	ends          []int // of each row's cells
@@ -25,6 +29,12 @@ type field struct {
 	order    []*field
 	// after is the field that followed this one last time, which mostly saves the map.
 	after *field
+	// columnName is the name that the warehouse would give it.
+	columnName string
+	// escaped stands in for it in an object, if its column is reserved.
+	escaped *field
+	// apart says that a row has had both it and another field with its columnName.
+	apart bool
 	// column is its place in the schema that is being made, from 1.
 	column int
 }
@@ -39,6 +49,9 @@ func (r *Rows) child(parent *field, name []byte) *field {
 	f := parent.children[string(name)]
 	if f == nil {
 		f = &field{name: string(name), path: append(slices.Clip(parent.path), string(name))}
+		if f.columnName = record.SnakeCase(strings.Join(f.path, ".")); slices.Contains(r.Reserved, f.columnName) {
+			f.escaped = &field{path: append(slices.Clip(parent.path), f.name+"_2"), columnName: f.columnName + "_2"}
+		}
 		if parent.children == nil {
 			parent.children = map[string]*field{}
 		}
@@ -121,22 +134,24 @@ func (r *Rows) flatten(f *Finder, parent *field, n jsontree.Node, except []strin
 		case t.Kind(m) == 'n':
 			r.clear(to)
 		case !t.Nested(m):
-			r.add(to, f.scalar(m))
+			r.add(to.inObject(), f.scalar(m))
 		case f.ids[m] != 0:
-			r.add(r.child(to, []byte(f.rules.ID)), f.scalar(f.ids[m]))
+			r.add(r.child(to, []byte(f.rules.ID)).inObject(), f.scalar(f.ids[m]))
 		case t.Kind(m) == '{' && !f.staysWhole(m):
 			r.flatten(f, to, m, nil)
 		default:
 			start := len(r.data)
 			r.data = f.appendReduced(r.data, m)
-			r.cells = append(r.cells, cell{to, record.JSON, start, len(r.data)})
+			r.cells = append(r.cells, cell{to.inObject(), record.JSON, start, len(r.data)})
 		}
 	}
 }
 
+func (f *field) inObject() *field { return cmp.Or(f.escaped, f) }
+
 // clear adds null for a field and all that has been seen below it.
 func (r *Rows) clear(f *field) {
-	r.add(f, record.Value{})
+	r.add(f.inObject(), record.Value{})
 	for _, below := range f.order {
 		r.clear(below)
 	}
@@ -174,29 +189,18 @@ func (f *Finder) appendReduced(dst []byte, n jsontree.Node) []byte {
 // own first. A row's line is its number, from 1. The batch is valid until the rows are truncated.
 // It gives the number of fields, and leaves the batch empty if they are more than a table can have.
 func (r *Rows) Fill(b *record.Batch, start, end int) (width int) {
-	cells := r.cells[r.start(start):r.start(end)]
-	var own, context []*field
-	for i := range cells {
-		if f := cells[i].field; f.column == 0 {
-			if f.column = 1; r.context.children[f.name] == f {
-				context = append(context, f)
-			} else {
-				own = append(own, f)
-			}
+	fields := r.fieldsOf(start, end)
+	schema := &record.Schema{Documents: true, EmptyText: true, Unit: "row"}
+	for _, first := range r.shareColumns(fields, start, end) {
+		described := record.Field{Name: strings.Join(first.path, ".")}
+		if len(first.path) > 1 {
+			described.Path = first.path
 		}
+		schema.Fields = append(schema.Fields, described)
 	}
-	schema, fields := &record.Schema{Documents: true, EmptyText: true, Unit: "row"}, slices.Concat(own, context)
-	for i, f := range fields {
-		described := record.Field{Name: f.name}
-		if len(f.path) > 1 {
-			described = record.Field{Name: strings.Join(f.path, "."), Path: f.path}
-		} else if i < len(own) && slices.Contains(context, r.context.children[f.name]) {
-			described.Name += "_2"
-		}
-		f.column, schema.Fields = i+1, append(schema.Fields, described)
-	}
+	width = len(schema.Fields)
 	b.Reset(schema)
-	for row := start; row < end && len(fields) <= record.MaxColumns; row++ {
+	for row := start; row < end && width <= record.MaxColumns; row++ {
 		values := b.AddRow(int64(row + 1))
 		for i := range values {
 			values[i].Kind = record.Absent
@@ -208,7 +212,53 @@ func (r *Rows) Fill(b *record.Batch, start, end int) (width int) {
 	for _, f := range fields {
 		f.column = 0
 	}
-	return len(fields)
+	return width
+}
+
+func (r *Rows) fieldsOf(start, end int) []*field {
+	var own, context []*field
+	cells := r.cells[r.start(start):r.start(end)]
+	for i := range cells {
+		if f := cells[i].field; f.column == 0 {
+			if f.column = 1; r.context.children[f.name] == f {
+				context = append(context, f)
+			} else {
+				own = append(own, f)
+			}
+		}
+	}
+	return append(own, context...)
+}
+
+// shareColumns numbers the columns of fields, and gives the first field of each. Spellings of one name,
+// such as userId and user_id, share a column, as they would in separate batches, unless a row has both.
+func (r *Rows) shareColumns(fields []*field, start, end int) (firsts []*field) {
+	byName := make(map[string]*field, len(fields))
+	for _, f := range fields {
+		if first := byName[f.columnName]; first != nil && !f.apart && !first.apart && f.columnName != "" {
+			f.column = first.column
+		} else {
+			firsts = append(firsts, f)
+			byName[f.columnName], f.column = f, len(firsts)
+		}
+	}
+	if len(firsts) == len(fields) {
+		return firsts
+	}
+	clash, holders, rows := false, make([]*field, len(firsts)+1), make([]int, len(firsts)+1)
+	for row := start; row < end; row++ {
+		for _, c := range r.cells[r.start(row):r.ends[row]] {
+			at := c.field.column
+			if rows[at] == row+1 && holders[at] != c.field {
+				clash, c.field.apart, holders[at].apart = true, true, true
+			}
+			rows[at], holders[at] = row+1, c.field
+		}
+	}
+	if clash {
+		return r.shareColumns(fields, start, end)
+	}
+	return firsts
 }
 
 // AddRow adds what a row states, but for the fields named in except.

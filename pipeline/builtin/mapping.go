@@ -41,7 +41,8 @@ func Mapping(functions map[string]mapping.Function, steps ...mapping.Step) (pipe
 	apply := func(ctx context.Context, run *pipeline.Run, in *pipeline.Input) error {
 		cells := run.Into.Cells
 		chain, err := mapping.Compile(mapping.Env{
-			Functions: functions, Tables: tables{run}, Nulls: cells.Nulls, Decimal: cells.Decimal, DateOrder: cells.DateOrder, Hide: run.Hide,
+			Functions: functions, Tables: tables{run}, Find: run.Find,
+			Nulls: cells.Nulls, Decimal: cells.Decimal, DateOrder: cells.DateOrder, Hide: run.Hide,
 		}, steps...)
 		if err != nil {
 			return err

@@ -18,6 +18,9 @@ import (
 type buffer struct {
 	rows    resource.Rows
 	origins []origin
+	sources []warehouse.Origin
+	// loading is set during a load, which a lookup in the table itself must not start again.
+	loading bool
 	// loaded counts the first rows that are in the database already.
 	loaded int
 	batch  record.Batch
@@ -30,18 +33,28 @@ type origin struct {
 	undated, deletes bool
 	// steps is nil if the row goes through none.
 	steps *Target
+	// key is keyColumn, if the table has that, and sourcesEnd is where the row's sources end.
+	key        string
+	sourcesEnd int
 }
 
 func (e *engine) buffer(table string) *buffer {
 	if e.buffers[table] == nil {
-		e.buffers[table] = &buffer{}
+		e.buffers[table] = &buffer{rows: resource.Rows{Reserved: e.reserved}}
 	}
 	return e.buffers[table]
 }
 
 func (b *buffer) truncate(n int) {
 	b.rows.Truncate(n)
-	b.origins, b.loaded = b.origins[:n], min(b.loaded, n)
+	b.origins, b.sources, b.loaded = b.origins[:n], b.sources[:b.sourcesStart(n)], min(b.loaded, n)
+}
+
+func (b *buffer) sourcesStart(row int) int {
+	if row == 0 {
+		return 0
+	}
+	return b.origins[row-1].sourcesEnd
 }
 
 func (p *pass) endRow(b *buffer, steps *Target, deletes bool) {
@@ -49,8 +62,14 @@ func (p *pass) endRow(b *buffer, steps *Target, deletes bool) {
 	if p.setContext(&b.rows); deletes {
 		b.rows.Set(deletedColumn, record.BoolValue(true))
 	}
+	key := ""
+	if p.keyless {
+		key = m.rowKey()
+		b.rows.Set(keyColumn, record.TextValue(key))
+	}
 	b.rows.End()
-	b.origins = append(b.origins, origin{m.number, m.time, m.undated, deletes, steps})
+	b.sources = append(b.sources, p.sources...)
+	b.origins = append(b.origins, origin{m.number, m.time, m.undated, deletes, steps, key, len(b.sources)})
 }
 
 // takeBack drops what the message in hand has buffered.
@@ -77,6 +96,11 @@ func (p *pass) flushAll(ctx context.Context) error {
 // flush loads a table's rows from the messages numbered below before.
 func (p *pass) flush(ctx context.Context, table string, before int) error {
 	b := p.buffer(table)
+	if b.loading {
+		return nil
+	}
+	b.loading = true
+	defer func() { b.loading = false }()
 	for b.loaded < len(b.origins) && b.origins[b.loaded].message < before {
 		start, end := b.loaded, b.loaded+1
 		for end < len(b.origins) && b.origins[end].message < before && b.origins[end].steps == b.origins[start].steps {
@@ -107,11 +131,15 @@ func (p *pass) load(ctx context.Context, table string, b *buffer, start, end int
 			p.condemn(b.origins[fault.Line-1].message, errors.New(reasonOf(table, fault)))
 		},
 	}
+	if isSet(p.Archive) {
+		options.Events.Origins = func(line int64) []warehouse.Origin {
+			return b.sources[b.sourcesStart(int(line-1)):b.origins[line-1].sourcesEnd]
+		}
+	}
 	store := func(sources ...record.Source) error {
 		result, err := p.tx.Load(ctx, options, sources...)
 		if err == nil {
-			p.rows.Add(result)
-			p.rows.Notes = nil
+			p.add(&tally{rows: *result})
 		}
 		return err
 	}
@@ -121,8 +149,8 @@ func (p *pass) load(ctx context.Context, table string, b *buffer, start, end int
 	if target == nil {
 		return store(source)
 	}
-	return p.run.Through(ctx, target.Steps, p.readTable, source, func(sources ...record.Source) error {
-		mapped, err := b.restamp(ctx, sources[0])
+	return p.run.Through(ctx, target.Steps, p.findRows, source, func(sources ...record.Source) error {
+		mapped, err := p.restamp(ctx, b, sources[0])
 		for _, r := range mapped.Rejects {
 			options.Events.OnReject(*r.Err)
 		}
@@ -134,14 +162,15 @@ func (p *pass) load(ctx context.Context, table string, b *buffer, start, end int
 	})
 }
 
-// restamp gives the rows that steps have made, each with the time and the deletion of its message, which a map drops.
-func (b *buffer) restamp(ctx context.Context, source record.Source) (*record.Batch, error) {
+// restamp gives the rows that steps have made, each with the time, the deletion and the key of its message, which a map drops.
+func (p *pass) restamp(ctx context.Context, b *buffer, source record.Source) (*record.Batch, error) {
 	var rows resource.Rows
 	var lines []int64
 	out := &record.Batch{}
 	var rejects []record.Reject
 	err := record.Reread(func() error {
 		rows, lines, rejects = resource.Rows{}, nil, nil
+		nth := 0
 		for in, err := range source.Batches(ctx) {
 			if err != nil {
 				return err
@@ -150,13 +179,10 @@ func (b *buffer) restamp(ctx context.Context, source record.Source) (*record.Bat
 				rejects = append(rejects, record.Reject{Err: new(*r.Err)})
 			}
 			for i, line := range in.Lines {
-				rows.AddRow(in.Schema, in.Row(i), timeColumn, deletedColumn)
-				from := &b.origins[line-1]
-				rows.Set(timeColumn, record.Value{Kind: record.Instant, Data: record.AppendTime(nil, record.Instant, from.time)})
-				if from.deletes {
-					rows.Set(deletedColumn, record.BoolValue(true))
+				if nth++; len(lines) == 0 || lines[len(lines)-1] != line {
+					nth = 1
 				}
-				rows.End()
+				p.addStamped(&rows, in, i, &b.origins[line-1], nth)
 				lines = append(lines, line)
 			}
 		}
@@ -165,6 +191,30 @@ func (b *buffer) restamp(ctx context.Context, source record.Source) (*record.Bat
 	rows.Fill(out, 0, rows.Len())
 	out.Lines, out.Rejects = lines, rejects
 	return out, err
+}
+
+// addStamped adds row i of a batch, which is the nth that steps have made of one.
+func (p *pass) addStamped(rows *resource.Rows, in *record.Batch, i int, from *origin, nth int) {
+	if rows.AddRow(in.Schema, in.Row(i), p.stamped()...); !p.ownTime {
+		rows.Set(timeColumn, record.Value{Kind: record.Instant, Data: record.AppendTime(nil, record.Instant, from.time)})
+	}
+	if from.deletes {
+		rows.Set(deletedColumn, record.BoolValue(true))
+	}
+	if p.keyless && nth > 1 {
+		rows.Set(keyColumn, record.TextValue(fmt.Sprint(from.key, "#", nth)))
+	} else if p.keyless {
+		rows.Set(keyColumn, record.TextValue(from.key))
+	}
+	rows.End()
+}
+
+// stamped lists the columns that steps cannot set.
+func (p *plan) stamped() []string {
+	if p.row != nil {
+		return p.reserved
+	}
+	return p.reserved[:2] // timeColumn and deletedColumn
 }
 
 func reasonOf(table string, fault record.Error) string {

@@ -28,8 +28,9 @@ type Config struct {
 	Root string `yaml:"root"`
 	// Position is a regular expression for the keys that are positions. The default takes a letter and digits, such as B12.
 	Position string `yaml:"position"`
-	// Delete lists the actions that delete a message's outermost resources, such as "*delete*". An action is the
-	// last word of the routing key, or else the message's field action. A pattern with a dot is for the whole routing key.
+	// Delete lists the actions that delete a message's outermost resources, such as "remove*", or [] for none. The default
+	// is those that contain "delete", in any case, but not "undelete". An action is the last word of the routing key, or
+	// else the message's field action. A pattern with a dot is for the whole routing key.
 	Delete []string `yaml:"delete"`
 	// Ignore lists the actions whose messages are only counted.
 	Ignore []string `yaml:"ignore"`

@@ -31,6 +31,9 @@ type consumer struct {
 	*engine
 	queue message.Queue
 	gauge gauge
+	trailer
+	// batch is reused from one to the next.
+	batch []delivery
 	// retryAt is when the first waiting message is due, and sendAt when to send dead letters, in microseconds.
 	retryAt, sendAt int64
 	unsent          error
@@ -63,16 +66,29 @@ func (c *consumer) consume(stop context.Context) error {
 	return err
 }
 
-func (c *consumer) take(ctx context.Context, messages []message.Message) error {
-	batch := make([]delivery, len(messages))
+func (c *consumer) deliver(batch []delivery, messages []message.Message) []delivery {
 	for i := range messages {
-		batch[i].Message = messages[i]
-		c.stamp(&batch[i])
+		batch = append(batch, delivery{})
+		batch[len(batch)-1].Message = messages[i]
+		c.stamp(&batch[len(batch)-1])
 	}
+	return batch
+}
+
+func (c *consumer) take(ctx context.Context, messages []message.Message) error {
+	batch, settles, err := c.recognise(ctx, c.deliver(c.batch[:0], messages))
+	if err != nil {
+		return err
+	}
+	defer func() { clear(batch); clear(messages); c.batch = batch }()
 	if err := c.commit(ctx, batch); err != nil {
 		return err
 	}
-	c.queue.Ack()
+	if c.queue.Ack(); settles {
+		if err := c.settle(ctx); err != nil {
+			return err
+		}
+	}
 	c.gauge.committed(&batch[0].Stored)
 	total := c.gauge.total()
 	c.run.Task.Report(job.Progress{Message: "consuming", Done: total.applied + total.repeated + total.ignored + total.rejected, Unit: "messages"})
@@ -123,7 +139,7 @@ func (c *consumer) insist(ctx context.Context, work func() error) error {
 		}
 		if err == nil || warehouse.Refused(err) || failures == tries || ctx.Err() != nil {
 			if c.gauge.stalled.Store(false); said != "" && err == nil {
-				c.notice("the database works again")
+				c.run.Notice("the database works again")
 			}
 			if err != nil {
 				return cmp.Or(ctx.Err(), err)
@@ -132,7 +148,7 @@ func (c *consumer) insist(ctx context.Context, work func() error) error {
 		}
 		if c.gauge.stalled.Store(true); warehouse.Away(err) && err.Error() != said {
 			said = err.Error()
-			c.notice("waiting for the database: " + said)
+			c.run.Notice("waiting for the database: " + said)
 		}
 		select {
 		case <-ctx.Done():
@@ -194,7 +210,7 @@ func (c *consumer) sendDead(ctx context.Context) error {
 			return err
 		}
 		if c.unsent = c.queue.DeadLetter(ctx, letters); c.unsent != nil {
-			c.notice(c.unsent.Error() + "; the dead letters stay in the warehouse until that works")
+			c.run.Notice(c.unsent.Error() + "; the dead letters stay in the warehouse until that works")
 			c.sendAt = time.Now().Add(5 * time.Second).UnixMicro()
 			return nil
 		}

@@ -2,10 +2,8 @@ package bus
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -18,7 +16,13 @@ import (
 type decoded struct {
 	*warehouse.Stored
 	// number is its place in the pass.
-	number  int
+	number int
+	// stored says that some of its rows have gone to the database.
+	stored bool
+
+	// The rest is about one of the messages that the body holds, and item is its place there.
+	item    int
+	top     resource.Object
 	found   []resource.Found
 	action  string
 	time    time.Time
@@ -26,66 +30,97 @@ type decoded struct {
 	// context holds its time, and then the values of the envelope.
 	context []record.Value
 	room    record.Batch
-	// stored says that some of its rows have gone to the database.
-	stored bool
 }
 
-// decode reads a message with the engine's finder.
-func (e *engine) decode(m *decoded, s *warehouse.Stored) (err error) {
-	m.room.Reset(nil)
-	m.Stored, m.action = s, s.RoutingKey[strings.LastIndexByte(s.RoutingKey, '.')+1:]
-	if m.found, err = e.finder.Find(s.Body); err != nil {
+// timeOf gives the time that a message of the finder's body states.
+func (e *engine) timeOf(top resource.Object, room *record.Batch) (at time.Time, stated bool, err error) {
+	var v record.Value
+	if room.Reset(nil); e.timePath != nil {
+		v = e.finder.Value(top, e.timePath...)
+	}
+	if stated = len(v.Data) > 0; stated {
+		at, err = parseTime(v, room)
+	}
+	if e.ownTime {
+		return at, true, nil // the load judges it
+	} else if err != nil {
+		err = fmt.Errorf("%s: %w", e.Time, err)
+	}
+	return at, stated, err
+}
+
+func lastWord(routingKey string) string { return routingKey[strings.LastIndexByte(routingKey, '.')+1:] }
+
+// applyBody buffers the rows of each message that the body in hand holds, and counts it once.
+func (p *pass) applyBody(ctx context.Context) error {
+	m := &p.current
+	tops, err := p.finder.Read(m.Body)
+	ignored, empty, undated := len(tops) > 0, p.row == nil && len(p.Hooks) == 0, false
+	for m.item = 0; m.item < len(tops) && err == nil; m.item++ {
+		if m.top = tops[m.item]; m.RoutingKey == "" {
+			m.action = p.finder.Value(m.top, "action").String()
+		}
+		if matches(p.Ignore, m.RoutingKey, m.action) {
+			continue
+		}
+		if err = p.decode(); err == nil {
+			err = p.makeRows(ctx)
+		}
+		ignored, empty, undated = false, empty && len(m.found) == 0, undated || (m.undated && p.Time != "")
+	}
+	if err != nil {
 		return err
 	}
-	if first := e.finder.Value(resource.Message); first.Kind != record.JSON {
-		return errors.New("a message must be a JSON object or array")
+	if m.Ignored = ignored; ignored {
+		p.ignored++
+		return nil
 	}
-	if s.RoutingKey == "" {
-		m.action = e.finder.Value(resource.Message, "action").String()
-	}
-	var stated record.Value
-	if e.timePath != nil {
-		stated = e.finder.Value(resource.Message, e.timePath...)
-	}
-	if m.undated = stated.IsNull(); m.undated {
-		m.time = time.UnixMicro(s.Received).UTC()
-	} else if m.time, err = parseTime(stated, &m.room); err != nil {
-		return fmt.Errorf("%s: %w", e.Time, err)
-	}
-	m.context = append(m.context[:0], m.room.Take(record.Instant, record.AppendTime(m.room.Buffer, record.Instant, m.time)))
-	for _, field := range e.envelope {
-		m.context = append(m.context, e.finder.Value(resource.Message, field.path...))
+	if p.applied++; empty {
+		p.empty++
+	} else if undated {
+		p.undated++
 	}
 	return nil
 }
 
-// parseTime takes a number for the seconds, milliseconds, microseconds or nanoseconds since 1970, whichever is before the year 5000.
-func parseTime(v record.Value, room *record.Batch) (time.Time, error) {
-	if v.Kind == record.Number {
-		if n, err := strconv.ParseInt(v.String(), 10, 64); err == nil && n >= 0 {
-			switch {
-			case n < 1e11:
-				n *= 1e6
-			case n < 1e14:
-				n *= 1e3
-			case n >= 1e17:
-				n /= 1e3
-			}
-			return time.UnixMicro(n).UTC(), nil
-		} else if seconds, err := strconv.ParseFloat(v.String(), 64); err == nil && seconds >= 0 && seconds < 1e11 {
-			return time.UnixMicro(int64(seconds*1e6 + 0.5)).UTC(), nil
-		}
-	} else if instant, ok := (&record.Reading{Type: record.Instant, Asked: true}).Convert(v, room); ok && !instant.IsNull() {
-		return instant.Time(), nil
-	} else if t, err := time.Parse(time.RFC3339Nano, v.String()); err == nil {
-		return t.UTC().Truncate(time.Microsecond), nil
+func (p *pass) decode() (err error) {
+	m := &p.current
+	var stated bool
+	if m.time, stated, err = p.timeOf(m.top, &m.room); err != nil {
+		return err
 	}
-	return time.Time{}, fmt.Errorf("%q is not a time", record.Shorten(v.String()))
+	if m.undated = !stated; m.undated {
+		m.time = time.UnixMicro(m.Received).UTC()
+	}
+	m.context = append(m.context[:0], m.room.Take(record.Instant, record.AppendTime(m.room.Buffer, record.Instant, m.time)))
+	for _, field := range p.envelope {
+		m.context = append(m.context, p.finder.Value(m.top, field.path...))
+	}
+	if p.row == nil {
+		m.found, err = p.finder.Find(m.top)
+		p.chainTwins()
+	}
+	return err
+}
+
+// from notes a value that the row in the making comes from. id is that of a resource whose own row it is.
+func (p *pass) from(o resource.Object, id []byte) {
+	origin := warehouse.Origin{Message: p.current.Mark, Offset: p.finder.Offset(o)}
+	if id != nil {
+		origin.ID = warehouse.HashID(id)
+	}
+	p.sources = append(p.sources, origin)
 }
 
 // makeRows buffers the rows of the message in hand, and then does what reads the database.
 func (p *pass) makeRows(ctx context.Context) error {
 	m := &p.current
+	if p.row != nil {
+		return p.emit(ctx, p.row, false, false, func(rows *resource.Rows) {
+			rows.Add(p.finder, m.top, nil)
+			p.from(m.top, nil)
+		})
+	}
 	for _, lookups := range []bool{false, true} {
 		for i := range m.found {
 			if err := p.rowsOf(ctx, i, lookups); err != nil {
@@ -119,13 +154,14 @@ func (p *pass) rowsOf(ctx context.Context, at int, lookups bool) error {
 	for outermost.Parent >= 0 {
 		outermost = &m.found[outermost.Parent]
 	}
-	deletes := matches(p.types[outermost.Type].Delete, m.RoutingKey, m.action)
+	deletes := p.types[outermost.Type].deletes(m)
 	switch {
 	case deletes && f != outermost:
 		return nil
 	case k.Link != nil && f != outermost:
 		return p.emit(ctx, k.Link, lookups, false, func(rows *resource.Rows) {
 			rows.Put(p.ID, f.ID)
+			p.from(f.Object, nil)
 			setPlace(rows, &m.found[f.Parent], f.Position)
 		})
 	case isSet(k.Store) && !p.repeats(at):
@@ -142,6 +178,7 @@ func (p *pass) rowsOf(ctx context.Context, at int, lookups bool) error {
 			}
 			err = p.emit(ctx, &child.Target, lookups, false, func(rows *resource.Rows) {
 				rows.Add(p.finder, item, nil)
+				p.from(item, nil)
 				rows.Set(parentIDColumn, f.ID)
 				rows.Set(positionColumn, position)
 				for _, name := range child.Inherit {
@@ -162,7 +199,7 @@ func (p *pass) chainTwins() {
 	}
 	last := make(map[[2]string]int, len(found))
 	for i, f := range found {
-		if k := p.types[f.Type]; f.Command || !k.merges || (f.Parent >= 0 && (k.Link != nil || matches(k.Delete, p.current.RoutingKey, p.current.action))) {
+		if k := p.types[f.Type]; f.Command || !k.merges || (f.Parent >= 0 && (k.Link != nil || k.deletes(&p.current))) {
 			continue
 		}
 		id := [2]string{f.Type, string(f.ID.Data)}
@@ -186,6 +223,11 @@ func (p *pass) addFields(rows *resource.Rows, at int) {
 	for k := p.types[found[at].Type]; ; {
 		f := &found[at]
 		rows.Add(p.finder, f.Object, k.childKeys)
+		if k.Lookup == nil {
+			p.from(f.Object, f.ID.Data)
+		} else {
+			p.from(f.Object, nil)
+		}
 		if f.Parent >= 0 && (k.Parents == nil || slices.Contains(k.Parents, found[f.Parent].Type)) {
 			setPlace(rows, &found[f.Parent], f.Position)
 		} else if f.Parent < 0 && f.Position != nil {
@@ -209,7 +251,7 @@ func setPlace(rows *resource.Rows, parent *resource.Found, position []byte) {
 
 // emit makes one row for a target, if it is that target's turn.
 func (p *pass) emit(ctx context.Context, target *Target, lookups, deletes bool, fill func(*resource.Rows)) error {
-	switch {
+	switch p.sources = p.sources[:0]; {
 	case lookups != (target.Lookup != nil), lookups && deletes:
 		return nil
 	case lookups:
@@ -228,7 +270,9 @@ func (p *pass) emit(ctx context.Context, target *Target, lookups, deletes bool, 
 }
 
 func (p *pass) setContext(rows *resource.Rows) {
-	rows.Set(timeColumn, p.current.context[0])
+	if !p.ownTime {
+		rows.Set(timeColumn, p.current.context[0])
+	}
 	for i, field := range p.envelope {
 		rows.Set(field.column, p.current.context[i+1])
 	}

@@ -4,8 +4,11 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
+
+	"github.com/zeebo/xxh3"
 
 	"github.com/garner/garner/internal/jsontree"
 	"github.com/garner/garner/message"
@@ -33,13 +36,15 @@ func (e *engine) loadSources(ctx context.Context, in *pipeline.Input) (*tally, e
 		}
 		sources = append(sources, source)
 	}
+	before, err := e.db.Positions(ctx, e.run.Name, extentsConfig)
+	if err != nil {
+		return nil, err
+	}
 	var counts *tally
 	err = record.Reread(func() (err error) {
 		counts, err = e.transact(ctx, func(p *pass) error {
-			for _, source := range sources {
-				if err := p.takeSource(ctx, source); err != nil {
-					return err
-				}
+			if err := p.takeSources(ctx, sources, before); err != nil {
+				return err
 			}
 			if in.Cursor != nil {
 				positions[""] = in.Cursor()
@@ -65,7 +70,50 @@ func (p *pass) limitRejects(fault *record.Error) (dead bool, err error) {
 	return false, fault
 }
 
-func (p *pass) takeSource(ctx context.Context, source record.Source) error {
+// extentsConfig files the extents of files apart from their versions, as they hold whatever the mapping is.
+const extentsConfig = "extents"
+
+// extent sums up the first messages of a file.
+type extent struct {
+	count int
+	hash  uint64
+}
+
+// growth tells whether a file starts with all that it had at its last load. It has then only grown, and
+// those messages are repeats even if they have neither id nor time. That is assumed until it proves wrong.
+type growth struct {
+	before, now extent
+	// assumed is set while a message has been passed over on that assumption alone.
+	assumed bool
+}
+
+func (g *growth) add(d *delivery) {
+	d.again = d.undated && g.now.count < g.before.count
+	g.now, g.assumed = extent{g.now.count + 1, xxh3.HashSeed(d.Body, g.now.hash+xxh3.HashString(d.RoutingKey))}, g.assumed || d.again
+	g.assumed = g.assumed && g.now != g.before
+}
+
+// takeSources is given the extents of files by name, and drops one that proves wrong.
+func (p *pass) takeSources(ctx context.Context, sources []record.Source, before map[string]string) error {
+	extents := map[string]string{}
+	for _, source := range sources {
+		var g growth
+		_, _ = fmt.Sscan(before[source.Name], &g.before.count, &g.before.hash) // a new file has none
+		if err := p.takeSource(ctx, source, &g); err != nil {
+			return err
+		}
+		if g.assumed {
+			delete(before, source.Name)
+			return errDoomed
+		}
+		if source.Version != nil {
+			extents[source.Name] = fmt.Sprint(g.now.count, g.now.hash)
+		}
+	}
+	return p.box.SavePositions(ctx, extentsConfig, extents)
+}
+
+func (p *pass) takeSource(ctx context.Context, source record.Source, g *growth) error {
 	p.source = source.Name
 	// Only the first step sees records that are still what their raw text says.
 	untouched := len(p.run.Steps) == 1
@@ -93,6 +141,7 @@ func (p *pass) takeSource(ctx context.Context, source record.Source) error {
 		slices.SortStableFunc(batch, func(a, b delivery) int { return int(a.line - b.line) })
 		for i := range batch {
 			p.stamp(&batch[i])
+			g.add(&batch[i])
 		}
 		if err := p.take(ctx, batch, time.Now().UnixMicro(), p.limitRejects); err != nil {
 			return err

@@ -55,7 +55,7 @@ func (tx *Tx) Find(ctx context.Context, table string, where Row) ([]Row, error) 
 
 // Value gives the message's value at a path of keys. It is Absent if there is none.
 func (tx *Tx) Value(path ...string) record.Value {
-	return tx.pass.finder.Value(resource.Message, path...)
+	return tx.pass.finder.Value(tx.pass.current.top, path...)
 }
 
 // Put writes a row, past the table's steps. It has the columns of the key.
@@ -71,6 +71,7 @@ func (p *pass) call(ctx context.Context, name string, command []byte) (err error
 		}
 	}()
 	m := &p.current
+	p.sources = p.sources[:0]
 	err = p.hooks[name](ctx, &Tx{Message: m.Message, Action: m.action, Time: m.time, Found: m.found, Command: command, pass: p})
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
@@ -91,9 +92,33 @@ func (p *pass) find(ctx context.Context, table string, where Row) (rows []Row, e
 	return rows, p.fail(err)
 }
 
-func (p *pass) readTable(ctx context.Context, name string) (record.Reader, error) {
-	reader, err := p.tx.ReadTable(ctx, name)
-	return reader, p.fail(err)
+// findRows serves the lookup step. It sees the rows that the batch has for the table.
+func (p *pass) findRows(ctx context.Context, name string, where map[string][]record.Value) (rows *record.Batch, growing bool, err error) {
+	own, prefixed := strings.CutPrefix(name, p.prefix)
+	if growing = prefixed && p.tables[own] != nil; growing {
+		if err := p.flush(ctx, own, math.MaxInt); err != nil {
+			return nil, false, err
+		}
+	}
+	rows = &record.Batch{Schema: &record.Schema{}}
+	table, err := p.tx.Table(ctx, name)
+	if growing && errors.Is(err, warehouse.ErrNoTable) {
+		return rows, true, nil
+	} else if err != nil {
+		return nil, false, p.fail(err)
+	}
+	for _, c := range table.Columns {
+		rows.Schema.Fields = append(rows.Schema.Fields, record.Field{Name: c.Name, Type: c.Type})
+	}
+	if where != nil {
+		err = p.tx.FindAny(ctx, name, where, func(_ *warehouse.Table, values []record.Value) {
+			row := rows.AddRow(int64(rows.Len() + 1))
+			for i, v := range values {
+				row[i] = rows.Keep(v.Kind, v.Data)
+			}
+		})
+	}
+	return rows, growing, p.fail(err)
 }
 
 // isEnvelope reports whether a column belongs to the message that wrote a row, and so must not be written back.
@@ -122,7 +147,7 @@ func (p *pass) lookUp(ctx context.Context, target *Target) error {
 	var batch record.Batch
 	p.scratch.Fill(&batch, 0, p.scratch.Len())
 	defer p.scratch.Truncate(0)
-	err := p.run.Through(ctx, target.Steps, p.readTable, sourceOf(&batch), func(sources ...record.Source) error {
+	err := p.run.Through(ctx, target.Steps, p.findRows, sourceOf(&batch), func(sources ...record.Source) error {
 		for b, err := range sources[0].Batches(ctx) {
 			if err != nil {
 				return err

@@ -54,7 +54,7 @@ func (c *consumer) serve(ctx context.Context, address string) error {
 	server := &http.Server{Handler: mux, ReadHeaderTimeout: 10 * time.Second}
 	go func() { _ = server.Serve(listener) }() // it ends with Close
 	c.run.Defer(server)
-	c.notice("metrics are at http://" + listener.Addr().String() + "/metrics")
+	c.run.Notice("metrics are at http://" + listener.Addr().String() + "/metrics")
 	return nil
 }
 
@@ -82,6 +82,8 @@ func (c *consumer) metrics(w http.ResponseWriter, _ *http.Request) {
 		{"messages_total", "counter", "Messages applied.", counts.applied},
 		{"duplicates_total", "counter", "Messages skipped as repeats.", counts.repeated},
 		{"ignored_total", "counter", "Messages with an ignored action.", counts.ignored},
+		{"empty_total", "counter", "Messages applied that held no resource.", counts.empty},
+		{"undated_total", "counter", "Messages applied that lacked their time.", counts.undated},
 		{"rejects_total", "counter", "Messages rejected.", counts.rejected},
 		{"retries_total", "counter", "Times that a message was put off to wait.", counts.waiting},
 		{"reconnects_total", "counter", "Connections to the broker that were made again.", status.Reconnects},

@@ -25,12 +25,16 @@ type engine struct {
 	buffers map[string]*buffer
 	// received is the latest time of arrival that was given out.
 	received int64
+	room     record.Batch
 }
 
 // tally counts what became of messages, and of their rows.
 type tally struct {
 	applied, repeated, ignored, rejected, waiting int64
-	rows                                          warehouse.Result
+	// empty and undated count the applied ones that had no resource, and those that lacked their time.
+	empty, undated int64
+	rows           warehouse.Result
+	firstRun       int64
 }
 
 func (t *tally) add(more *tally) {
@@ -39,9 +43,11 @@ func (t *tally) add(more *tally) {
 	t.ignored += more.ignored
 	t.rejected += more.rejected
 	t.waiting += more.waiting
+	t.empty += more.empty
+	t.undated += more.undated
 	run := max(t.rows.Run, more.rows.Run)
 	t.rows.Add(&more.rows)
-	t.rows.Run = run
+	t.rows.Run, t.rows.Notes, t.firstRun = run, nil, cmp.Or(t.firstRun, run)
 }
 
 // pass is one try at a transaction. Rows of many messages are loaded together, so a message may prove
@@ -62,6 +68,8 @@ type pass struct {
 	current decoded
 	twins   []twin
 	scratch resource.Rows
+	// sources holds what the row in the making comes from.
+	sources []warehouse.Origin
 }
 
 var errDoomed = errors.New("the transaction must start over")
@@ -70,7 +78,7 @@ var errDoomed = errors.New("the transaction must start over")
 func (e *engine) transact(ctx context.Context, work func(*pass) error) (*tally, error) {
 	verdicts := map[int]error{}
 	for {
-		p := &pass{engine: e, verdicts: verdicts}
+		p := &pass{engine: e, verdicts: verdicts, scratch: resource.Rows{Reserved: e.reserved}}
 		for _, b := range e.buffers {
 			b.truncate(0)
 		}
@@ -78,6 +86,9 @@ func (e *engine) transact(ctx context.Context, work func(*pass) error) (*tally, 
 			p.tx = tx
 			if p.box, err = tx.Mailbox(ctx, e.run.Name); err == nil {
 				err = work(p)
+			}
+			if p.rejected > 0 && !e.run.DryRun {
+				p.rows.Run = tx.Number()
 			}
 			if err == nil && p.doomed {
 				return errDoomed
@@ -105,19 +116,18 @@ func (p *pass) condemn(number int, verdict error) {
 func (p *pass) apply(ctx context.Context, s *warehouse.Stored, unreadable error) (verdict, err error) {
 	m := &p.current
 	m.number, m.stored, p.next = p.next, false, p.next+1
-	verdict = cmp.Or(unreadable, p.verdicts[m.number], p.decode(m, s))
-	switch {
-	case matches(p.Ignore, s.RoutingKey, m.action):
+	m.Stored, m.action = s, lastWord(s.RoutingKey)
+	if s.Ignored = s.RoutingKey != "" && matches(p.Ignore, s.RoutingKey, m.action); s.Ignored {
 		p.ignored++
 		return nil, nil
-	case verdict != nil:
+	}
+	if verdict = cmp.Or(unreadable, p.verdicts[m.number]); verdict != nil {
 		return verdict, nil
 	}
-	p.chainTwins()
-	if verdict = p.makeRows(ctx); verdict == nil {
-		p.applied++
-	} else if p.takeBack(); m.stored {
-		p.condemn(m.number, verdict)
+	if verdict = p.applyBody(ctx); verdict != nil {
+		if p.takeBack(); m.stored {
+			p.condemn(m.number, verdict)
+		}
 	}
 	return verdict, cmp.Or(p.failure, ctx.Err())
 }
@@ -127,6 +137,9 @@ type delivery struct {
 	warehouse.Held
 	// held says that it comes from among those that wait.
 	held bool
+	// undated says that it has neither id nor time, again that it is known to be a repeat all the same,
+	// and trailed that it joins the trail.
+	undated, again, trailed bool
 	// fault, if not nil, is why it is bad whatever a pass would find.
 	fault error
 	// source and line say where it comes from.
@@ -139,18 +152,29 @@ type delivery struct {
 func (e *engine) stamp(d *delivery) {
 	e.received = max(e.received+1, time.Now().UnixMicro())
 	d.Received = e.received
-	var m decoded
 	name := []byte(e.run.Name)
-	switch {
-	case d.ID != "":
-		d.Mark = warehouse.NewMark(time.Time{}, name, []byte(d.ID))
-	case e.decode(&m, &d.Stored) != nil:
-		d.Mark = warehouse.NewMark(time.Time{}, name, []byte(d.RoutingKey), d.Body)
-	case !m.undated:
-		d.Mark = warehouse.NewMark(m.time, name, []byte(d.RoutingKey), d.Body)
-	default:
-		d.Mark = warehouse.NewMark(m.time, name, binary.AppendVarint(nil, d.Received), []byte(d.RoutingKey), d.Body)
+	if d.ID != "" {
+		d.Mark = warehouse.MarkOfID(name, []byte(d.ID))
+		return
 	}
+	var at time.Time
+	if at, d.undated = e.dateOf(d.Body); d.undated {
+		d.Mark = warehouse.NewMark(time.UnixMicro(d.Received), name, binary.AppendVarint(nil, d.Received), []byte(d.RoutingKey), d.Body)
+	} else {
+		d.Mark = warehouse.NewMark(at, name, []byte(d.RoutingKey), d.Body)
+	}
+}
+
+// dateOf gives a time that a body states, or reports that a message in it states none. It does neither for a bad one.
+func (e *engine) dateOf(body []byte) (at time.Time, undated bool) {
+	tops, _ := e.finder.Read(body)
+	for _, top := range tops {
+		var stated bool
+		if at, stated, _ = e.timeOf(top, &e.room); !stated {
+			return at, true
+		}
+	}
+	return at, false
 }
 
 // rejectedMark says that a message is among the rejects. Its own mark stays free, so that it may come again.
@@ -176,16 +200,31 @@ func (l *ledger) note(mark warehouse.Mark) (fresh bool) {
 	return fresh
 }
 
+// trailOf gives what a batch adds to the trail, which is nothing if it has been committed and only the answer was lost.
+func (l *ledger) trailOf(batch []delivery) (hashes []uint64) {
+	for i := range batch {
+		if d := &batch[i]; d.trailed && d.undated && (l.seen[d.Mark] || l.seen[rejectedMark(d.Mark)]) {
+			return nil
+		} else if d.trailed {
+			hashes = append(hashes, d.hash())
+		}
+	}
+	return hashes
+}
+
 // take applies a batch, and records what became of each message. now is the time by which waits are
 // measured. onReject is told of each bad message, and reports whether it goes to a dead-letter queue.
 func (p *pass) take(ctx context.Context, batch []delivery, now int64, onReject func(*record.Error) (bool, error)) error {
-	marks := []warehouse.Mark{p.gapMark()}
+	marks := append(make([]warehouse.Mark, 0, len(batch)+1), p.gapMark())
 	for i := range batch {
 		marks = append(marks, batch[i].Mark) // which also finds its rejectedMark
 	}
-	var l ledger
+	l := ledger{notes: make([]warehouse.Mark, 0, len(batch)), archive: make([]warehouse.Stored, 0, len(batch))}
 	var err error
 	if l.seen, err = p.box.Seen(ctx, marks); err != nil {
+		return err
+	}
+	if err := p.box.Extend(ctx, l.trailOf(batch)); err != nil {
 		return err
 	}
 	for i := range batch {
@@ -211,7 +250,7 @@ func (p *pass) take(ctx context.Context, batch []delivery, now int64, onReject f
 
 // takeOne archives a message only when it is settled, so that a replay meets it after what it waited for.
 func (p *pass) takeOne(ctx context.Context, l *ledger, d *delivery, now int64, onReject func(*record.Error) (bool, error)) error {
-	skip := l.seen[d.Mark]
+	skip := d.again || l.seen[d.Mark]
 	if d.held {
 		still, err := p.box.Release(ctx, &d.Held)
 		if skip = !still; err != nil {
@@ -261,7 +300,7 @@ func (p *pass) takeOne(ctx context.Context, l *ledger, d *delivery, now int64, o
 	}
 	l.archive = append(l.archive, d.Stored)
 	l.archive[len(l.archive)-1].Rejected = true
-	return p.box.Reject(ctx, fault, d.Body)
+	return p.box.Reject(ctx, fault, d.Stored)
 }
 
 // The bounds of the pause between two tries of a message that waits.

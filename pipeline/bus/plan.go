@@ -16,6 +16,7 @@ import (
 	"github.com/garner/garner/mapping/resource"
 	"github.com/garner/garner/message"
 	"github.com/garner/garner/pipeline"
+	"github.com/garner/garner/record"
 	"github.com/garner/garner/warehouse"
 )
 
@@ -39,6 +40,15 @@ type plan struct {
 	envelope []inherited
 	// tables holds, by its name without the prefix, how each table is loaded.
 	tables map[string]*warehouse.LoadOptions
+	// reserved lists the columns that say where a row comes from.
+	reserved []string
+	// reads says that making rows may read the database.
+	reads bool
+
+	// row, if not nil, takes each message as one row. ownTime then says that a column of the row has its
+	// time, and keyless that the row is identified by its message.
+	row              *Target
+	ownTime, keyless bool
 }
 
 type kind struct {
@@ -93,6 +103,11 @@ func (p *plan) compile() error {
 			p.envelope = append(p.envelope, inherited{column, strings.Split(field, ".")})
 		}
 	}
+	p.reserved = []string{timeColumn, deletedColumn, parentTypeColumn, parentIDColumn, positionColumn}
+	for _, field := range p.envelope {
+		p.reserved = append(p.reserved, record.SnakeCase(field.column))
+	}
+	p.reads = len(p.Commands)+len(p.Hooks) > 0
 	if p.Position != "" {
 		var err error
 		p.rules.Position, err = regexp.Compile("^(?:" + p.Position + ")$")
@@ -113,6 +128,10 @@ func (p *plan) compile() error {
 	}
 	for _, t := range p.Types {
 		faults = append(faults, pipeline.At(p.checkLookups(&t), "types", t.Name))
+	}
+	keys := slices.Sorted(maps.Keys(p.rules.Keys))
+	for _, options := range p.tables {
+		options.Events.Resource.Types = keys
 	}
 	return errors.Join(faults...)
 }
@@ -161,6 +180,9 @@ func (p *plan) addType(t *Type) error {
 	t.Children = slices.Clone(t.Children)
 	for i := range t.Children {
 		child := &t.Children[i]
+		for _, name := range child.Inherit {
+			p.reserved = append(p.reserved, record.SnakeCase("message_parent_"+name))
+		}
 		child.Table, k.childKeys = cmp.Or(child.Table, t.Table+"_"+child.From), append(k.childKeys, child.From)
 		faults = append(faults, p.addTable(&child.Target, []string{child.From}, parentIDColumn, positionColumn))
 	}
@@ -170,12 +192,23 @@ func (p *plan) addType(t *Type) error {
 // isSet reads a switch that is on by default.
 func isSet(option *bool) bool { return option == nil || *option }
 
-func (p *plan) addTable(target *Target, under []string, key ...string) error {
-	if slices.ContainsFunc(target.Steps, func(s pipeline.Step) bool { return s.Whole || s.Remembers || s.Gives != nil }) {
+func checkSteps(steps []pipeline.Step) error {
+	if slices.ContainsFunc(steps, func(s pipeline.Step) bool { return s.Whole || s.Remembers || s.Gives != nil }) {
 		return errors.New("a step that needs the other rows of its input cannot work on messages, which come a few at a time")
 	}
-	if target.Lookup != nil {
-		return nil
+	return nil
+}
+
+func (p *plan) addTable(target *Target, under []string, key ...string) error {
+	p.reads = p.reads || target.Lookup != nil || slices.ContainsFunc(target.Steps, func(s pipeline.Step) bool { return s.Consults })
+	if err := checkSteps(target.Steps); err != nil || target.Lookup != nil {
+		return err
+	}
+	for name := range p.tables {
+		if name != target.Table && strings.EqualFold(name, target.Table) {
+			return fmt.Errorf("the tables %s and %s differ only in case, which a database may ignore; name another with table, "+
+				"or list both spellings under the names of one type", name, target.Table)
+		}
 	}
 	if target.Key != nil {
 		key = target.Key
@@ -216,6 +249,15 @@ func checkPatterns(patterns []string) error {
 		}
 	}
 	return nil
+}
+
+// deletes reports whether a message deletes its outermost resources of the type.
+func (k *kind) deletes(m *decoded) bool {
+	if k.Delete != nil {
+		return matches(k.Delete, m.RoutingKey, m.action)
+	}
+	action := strings.ToLower(m.action)
+	return strings.Contains(action, "delete") && !strings.Contains(action, "undelete")
 }
 
 func matches(patterns []string, routingKey, action string) bool {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/garner/garner/record"
@@ -18,10 +19,6 @@ func (e *engine) rebuild(ctx context.Context) (*tally, error) {
 		return nil, err
 	}
 	e.source = "archive"
-	var tables []string
-	for _, name := range slices.Sorted(maps.Keys(e.tables)) {
-		tables = append(tables, e.prefix+name)
-	}
 	return e.transact(ctx, func(p *pass) error {
 		seen, err := p.box.Seen(ctx, []warehouse.Mark{e.gapMark()})
 		if err != nil {
@@ -30,8 +27,8 @@ func (e *engine) rebuild(ctx context.Context) (*tally, error) {
 		if seen[e.gapMark()] && !e.run.Rebuild.Force {
 			return errors.New("some messages came while the archive was turned off, and a rebuild would lose them; --force does it anyway")
 		}
-		r := &replay{pass: p, redeemed: map[warehouse.Mark]bool{}}
-		return p.tx.Replace(ctx, e.run.Name, tables, e.run.Rebuild.Force, func() error { return r.all(ctx) })
+		r := &replay{pass: p, redeemed: map[warehouse.Mark]bool{}, spare: map[string]*buffer{}}
+		return p.tx.Replace(ctx, e.run.Name, e.tableNames(), e.run.Rebuild.Force, func() error { return r.all(ctx) })
 	})
 }
 
@@ -42,20 +39,31 @@ type replay struct {
 	// parked holds those that today's mapping makes wait, and spoiled counts those that it newly rejects.
 	parked  []warehouse.Stored
 	spoiled int
+	// rejects holds those that have yet to be stored.
+	rejects []badMessage
+	// spare is the buffers that are not being filled.
+	spare map[string]*buffer
+}
+
+type badMessage struct {
+	warehouse.Stored
+	fault record.Error
 }
 
 func (r *replay) all(ctx context.Context) error {
 	if err := r.box.ClearRejects(ctx); err != nil {
 		return err
 	}
-	err := r.box.Replay(ctx, func(messages []warehouse.Stored) error { return r.some(ctx, messages, false) })
+	err := r.archive(ctx)
 	if err == nil && r.next == 0 {
 		return errors.New("there are no archived messages to rebuild from")
 	}
 	for last := false; err == nil && len(r.parked) > 0; {
 		parked := r.parked
 		r.parked = nil
-		err = r.some(ctx, parked, last)
+		if err = r.some(ctx, parked, last); err == nil {
+			err = r.store(ctx)
+		}
 		last = len(r.parked) == len(parked)
 	}
 	if err != nil {
@@ -69,7 +77,61 @@ func (r *replay) all(ctx context.Context) error {
 	return r.box.Note(ctx, slices.DeleteFunc(marks, func(m warehouse.Mark) bool { return seen[m] }))
 }
 
-// some applies messages. last says that waiting is of no more use.
+// archive applies all of it, some thousands of messages at a time.
+func (r *replay) archive(ctx context.Context) error {
+	for after := int64(0); ; {
+		parts, err := r.box.Parts(ctx, after)
+		if err != nil {
+			return err
+		}
+		if len(parts) == 0 {
+			return r.store(ctx)
+		}
+		after = parts[len(parts)-1].Number
+		if err := r.loadWhile(ctx, func() error { return r.unpack(ctx, parts) }); err != nil {
+			return err
+		}
+	}
+}
+
+// loadWhile loads the buffered rows, and has more made. It does both at once, unless making rows needs the database.
+func (r *replay) loadWhile(ctx context.Context, makeRows func() error) error {
+	if r.reads {
+		if err := r.store(ctx); err != nil {
+			return err
+		}
+		return makeRows()
+	}
+	if err := r.storeRejects(ctx); err != nil {
+		return err
+	}
+	loader := &pass{engine: new(*r.engine), tx: r.tx, verdicts: map[int]error{}, next: math.MaxInt}
+	r.buffers, r.spare = r.spare, r.buffers
+	made := make(chan error, 1)
+	go func() { made <- makeRows() }()
+	err := loader.flushAll(ctx)
+	err = cmp.Or(err, <-made)
+	for number, verdict := range loader.verdicts {
+		r.condemn(number, verdict)
+	}
+	r.add(&loader.tally)
+	return err
+}
+
+func (r *replay) unpack(ctx context.Context, parts []warehouse.Part) error {
+	for _, part := range parts {
+		messages, err := part.Messages()
+		if err == nil {
+			err = r.some(ctx, messages, false)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// some buffers the rows of messages. last says that waiting is of no more use.
 func (r *replay) some(ctx context.Context, messages []warehouse.Stored, last bool) error {
 	for i := range messages {
 		s := &messages[i]
@@ -85,16 +147,16 @@ func (r *replay) some(ctx context.Context, messages []warehouse.Stored, last boo
 		case waits && !s.Rejected && !last:
 			r.parked = append(r.parked, *s)
 		case verdict != nil:
-			err = r.reject(ctx, s, verdict, !s.Rejected && !waits)
+			err = r.reject(s, verdict, !s.Rejected && !waits)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	return r.flushAll(ctx)
+	return nil
 }
 
-func (r *replay) reject(ctx context.Context, s *warehouse.Stored, verdict error, wasGood bool) error {
+func (r *replay) reject(s *warehouse.Stored, verdict error, wasGood bool) error {
 	fault := record.Error{Source: cmp.Or(s.RoutingKey, r.source), Reason: verdict.Error()}
 	if r.rejected++; wasGood {
 		if r.spoiled++; r.spoiled > r.run.Rebuild.MaxRejects {
@@ -103,5 +165,23 @@ func (r *replay) reject(ctx context.Context, s *warehouse.Stored, verdict error,
 			return &fault
 		}
 	}
-	return r.box.Reject(ctx, fault, s.Body)
+	r.rejects = append(r.rejects, badMessage{*s, fault})
+	return nil
+}
+
+func (r *replay) store(ctx context.Context) error {
+	if err := r.storeRejects(ctx); err != nil {
+		return err
+	}
+	return r.flushAll(ctx)
+}
+
+func (r *replay) storeRejects(ctx context.Context) error {
+	for _, bad := range r.rejects {
+		if err := r.box.Reject(ctx, bad.fault, bad.Stored); err != nil {
+			return err
+		}
+	}
+	r.rejects = nil
+	return nil
 }

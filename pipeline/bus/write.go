@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/garner/garner/mapping/resource"
 	"github.com/garner/garner/pipeline"
@@ -20,7 +22,10 @@ func Takes(in *pipeline.Input) bool {
 // Write stores what the resources step gives, in tables whose names start with prefix. For a queue it
 // goes on until ctx ends, which is no error, or under [pipeline.RunOptions.UntilEmpty] until that is empty.
 func Write(ctx context.Context, run *pipeline.Run, in *pipeline.Input, prefix string) (*pipeline.Result, error) {
-	s := in.Data.(*stream)
+	return write(ctx, run, in.Data.(*stream), in, prefix)
+}
+
+func write(ctx context.Context, run *pipeline.Run, s *stream, in *pipeline.Input, prefix string) (*pipeline.Result, error) {
 	db, err := run.Warehouse()
 	if err != nil {
 		return nil, err
@@ -52,10 +57,35 @@ func Write(ctx context.Context, run *pipeline.Run, in *pipeline.Input, prefix st
 			run.Notef("some messages wait for what they look up, and the next run goes on with them")
 		}
 	}
+	return e.summarise(counts), nil
+}
+
+func (e *engine) summarise(counts *tally) *pipeline.Result {
+	e.run.Notef("messages: %d applied, %d repeated, %d ignored, %d rejected", counts.applied, counts.repeated, counts.ignored, counts.rejected)
+	if counts.empty > 0 {
+		e.run.Notef("%d of them held no resource: no object with %q under a key that names a type, spelled just so", counts.empty, e.ID)
+	}
+	if counts.undated > 0 {
+		e.run.Notef("%d of them had no %q, and count from their arrival", counts.undated, e.Time)
+	}
+	names := e.tableNames()
+	target := strings.Join(names, ", ")
+	if len(names) > 4 {
+		target = fmt.Sprint(len(names), " tables")
+	}
 	rows := counts.rows
 	rows.Rejected, rows.Created, rows.Table = counts.rejected, false, nil
-	run.Notef("messages: %d applied, %d repeated, %d ignored, %d rejected", counts.applied, counts.repeated, counts.ignored, counts.rejected)
-	return &pipeline.Result{Target: prefix + "*", Load: &rows, Written: rows.Inserted + rows.Updated + rows.Deleted, Rejected: rows.Rejected}, nil
+	return &pipeline.Result{
+		Target: cmp.Or(target, "no table"), Load: &rows, FirstRun: counts.firstRun,
+		Written: rows.Inserted + rows.Updated + rows.Deleted, Rejected: rows.Rejected,
+	}
+}
+
+func (e *engine) tableNames() (names []string) {
+	for _, name := range slices.Sorted(maps.Keys(e.tables)) {
+		names = append(names, e.prefix+name)
+	}
+	return names
 }
 
 // Cursor is the [pipeline.Sink.Cursor] of a sink that calls Write.
@@ -66,12 +96,6 @@ func Cursor(ctx context.Context, run *pipeline.Run) (string, error) {
 	}
 	positions, err := db.Positions(ctx, run.Name, run.Config)
 	return positions[""], err
-}
-
-func (e *engine) notice(text string) {
-	if e.run.OnNotice != nil {
-		e.run.OnNotice(e.run.Name + ": " + text)
-	}
 }
 
 // deliveriesOf puts held messages in the order in which they came.

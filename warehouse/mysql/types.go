@@ -120,6 +120,14 @@ func explainLimit(err error) error {
 	if code := mysqlconn.Code(err); code != mysqlconn.RowTooBig && code != mysqlconn.TooManyFields {
 		return err
 	}
-	return fmt.Errorf("the table is too wide for MySQL, where a row must fit 8 kB, at 8 bytes an integer, 30 a decimal "+
-		"and up to 40 a text; load fewer columns into one table (error %d)", mysqlconn.Code(err))
+	return tooWide{err}
+}
+
+type tooWide struct{ cause error }
+
+func (e tooWide) Unwrap() error { return e.cause }
+
+func (e tooWide) Error() string {
+	return fmt.Sprintf("the table is too wide for MySQL, where a row must fit 8 kB, at 8 bytes an integer, 30 a decimal "+
+		"and up to 40 a text; load fewer columns into one table (error %d)", mysqlconn.Code(e.cause))
 }

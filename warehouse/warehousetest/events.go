@@ -38,7 +38,7 @@ var eventScenarios = []scenario{
 				_, err := r.Load(b.Context(), options{Table: "t"}, source("more", "id,code\n3,c\n"))
 				b.check(err)
 				found := ""
-				err = r.Find(b.Context(), "t", map[string]record.Value{"code": record.TextValue("c")}, func(_ *warehouse.Table, row []record.Value) {
+				err = r.FindAny(b.Context(), "t", map[string][]record.Value{"code": {record.TextValue("c"), record.TextValue("z")}}, func(_ *warehouse.Table, row []record.Value) {
 					found += row[0].String()
 				})
 				b.equal("found", found, "3")

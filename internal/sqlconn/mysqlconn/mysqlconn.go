@@ -188,8 +188,14 @@ func (db *DB) explain(ctx context.Context, err error) error {
 // coded gives the standard's code of an error by the method that other drivers have for it.
 type coded struct{ *mysql.MySQLError }
 
-func (c coded) SQLState() string { return string(c.MySQLError.SQLState[:]) }
-func (c coded) Unwrap() error    { return c.MySQLError }
+func (c coded) SQLState() string {
+	if c.Number == TooManyFields || c.Number == RowTooBig {
+		return "54000" // a limit is exceeded, which MySQL files under bad syntax
+	}
+	return string(c.MySQLError.SQLState[:])
+}
+
+func (c coded) Unwrap() error { return c.MySQLError }
 
 func (db *DB) describe(err error) (message string, noDatabase bool) {
 	if errors.Is(err, mysql.ErrInvalidConn) || errors.Is(err, driver.ErrBadConn) || errors.Is(err, sql.ErrConnDone) {
