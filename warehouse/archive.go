@@ -52,18 +52,28 @@ func pack(messages []Stored) record.Value {
 	return record.Value{Kind: record.Bytes, Data: record.AppendBytes(nil, room.packed)}
 }
 
-func unpack(v record.Value) (messages []Stored, err error) {
-	data, err := s2.Decode(nil, v.AppendRaw(nil))
+func unpack(v record.Value) ([]Stored, error) { return new(Unpacker).unpack(v) }
+
+// Unpacker reads parts, reusing its memory.
+type Unpacker struct {
+	packRoom
+	messages []Stored
+}
+
+func (u *Unpacker) unpack(v record.Value) ([]Stored, error) {
+	u.packed = v.AppendRaw(u.packed[:0])
+	data, err := s2.Decode(u.plain[:cap(u.plain)], u.packed)
+	u.plain, u.messages = data, u.messages[:0]
 	for err == nil && len(data) > storedHead {
 		number := func(n int) int64 { return int64(binary.LittleEndian.Uint64(data[8*n:])) }
 		s := Stored{Mark: Mark{number(0), number(1)}, Received: number(2), Rejected: data[storedHead-1] == 1, Ignored: data[storedHead-1] == 2}
 		s.Message, data, err = message.Cut(data[storedHead:])
-		messages = append(messages, s)
+		u.messages = append(u.messages, s)
 	}
 	if err != nil || len(data) > 0 {
 		return nil, message.ErrDamaged
 	}
-	return messages, nil
+	return u.messages, nil
 }
 
 // Archive appends messages, without their properties, to the archive.
@@ -119,9 +129,9 @@ func (m *Mailbox) Parts(ctx context.Context, after int64) (parts []Part, err err
 	return parts, nil
 }
 
-// Messages unpacks the part. Any goroutine may call it.
-func (p Part) Messages() ([]Stored, error) {
-	messages, err := unpack(p.packed)
+// Messages gives those of a part. They are valid until the next call.
+func (u *Unpacker) Messages(p Part) ([]Stored, error) {
+	messages, err := u.unpack(p.packed)
 	if err != nil {
 		return nil, fmt.Errorf("part %d of %s: %w", p.Number, archiveTable.name, err)
 	}

@@ -19,14 +19,15 @@ type comparison struct {
 	patch     []digestEntry
 	unchanged int64
 	// roll is what callRoll gave, if it was worth calling.
-	roll []int64
+	roll      []int64
 	merged    []record.Value
 	scratch   record.Batch
 	forgotten map[string]bool
 	// respelledKeys holds the stored keys that have been claimed under another spelling.
 	respelledKeys map[string]bool
 	// origins is what the table of origins must learn.
-	origins []byte
+	origins    []byte
+	statements []statement
 }
 
 // compare applies the scan's rows to a table that has the plan's shape. It writes nothing until all is decided.
@@ -153,6 +154,7 @@ func (c *comparison) readWindow(refs []ref) ([]incoming, error) {
 	c.reader.reset()
 	size := windowSize(&c.plan.shape)
 	rows := make([]incoming, 0, min(size, len(refs)))
+	c.reader.cells.Values = slices.Grow(c.reader.cells.Values, cap(rows)*len(c.plan.Columns))
 	for i, r := range refs {
 		if (i >= size || len(c.reader.room) >= windowBytes) && !c.index.sameKey(r, refs[i-1]) {
 			break

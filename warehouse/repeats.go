@@ -16,6 +16,8 @@ type incoming struct {
 	values []record.Value
 	// source holds the raw and the source record, if they were spooled.
 	source []byte
+	// time is set by findTimelines.
+	time int64
 }
 
 // rowReader reads rows back from a scan's spool. They stay valid until reset.

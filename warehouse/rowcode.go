@@ -2,6 +2,7 @@ package warehouse
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"github.com/zeebo/xxh3"
 
@@ -45,6 +46,9 @@ func cutUvarint(data []byte) (n uint64, rest []byte) {
 }
 
 func appendSized(dst, data []byte) []byte {
+	if len(data) >= cap(dst)-len(dst) {
+		dst = slices.Grow(dst, len(dst)+len(data)) // append alone would copy a large buffer again after each quarter
+	}
 	return append(binary.AppendUvarint(dst, uint64(len(data))), data...)
 }
 

@@ -62,12 +62,13 @@ func (c *comparison) findTimelines(ctx context.Context, groups [][]incoming, key
 	var wanted [][]byte
 	givenAt := c.plan.position(givenColumn)
 	for i, current := range found {
-		slices.SortStableFunc(groups[i], func(a, b incoming) int {
-			return cmp.Compare(micros(a.values[c.plan.timeAt]), micros(b.values[c.plan.timeAt]))
-		})
+		for j := range groups[i] {
+			groups[i][j].time = micros(groups[i][j].values[c.plan.timeAt])
+		}
+		slices.SortStableFunc(groups[i], func(a, b incoming) int { return cmp.Compare(a.time, b.time) })
 		switch {
 		case len(current) == 0 && !c.table.Deletes && !c.table.Foreign:
-		case len(current) == 1 && micros(groups[i][0].values[c.plan.timeAt]) >= current[0].ValidFrom &&
+		case len(current) == 1 && groups[i][0].time >= current[0].ValidFrom &&
 			!bytes.Equal(current[0].values[givenAt].Data, voidMark.Data):
 			current[0].sumsUp = true
 		default:
@@ -83,10 +84,10 @@ func (c *comparison) findTimelines(ctx context.Context, groups [][]incoming, key
 
 // decideTimeline merges a key's rows, which are in order of time, into its history.
 func (c *comparison) decideTimeline(rows []incoming, timeline []version) error {
-	statements := statementsOf(timeline, c.plan.position(givenColumn))
+	statements := append(c.statements[:0], statementsOf(timeline, c.plan.position(givenColumn))...)
 	stored, last := len(statements), -1
 	for _, row := range rows {
-		time, deletes := micros(row.values[c.plan.timeAt]), c.deletes(row)
+		time, deletes := row.time, c.deletes(row)
 		at, found := slices.BinarySearchFunc(statements[:stored], time, func(s statement, time int64) int { return cmp.Compare(s.time, time) })
 		if last >= 0 && statements[last].time == time {
 			// Events of one moment are versions in turn, as they would be in separate loads.
@@ -115,6 +116,7 @@ func (c *comparison) decideTimeline(rows []incoming, timeline []version) error {
 		}
 	}
 	slices.SortStableFunc(statements, func(a, b statement) int { return cmp.Compare(a.time, b.time) })
+	c.statements = statements
 	return c.out.restate(statements, timeline)
 }
 

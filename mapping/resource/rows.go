@@ -100,6 +100,9 @@ func (r *Rows) Set(name string, v record.Value) {
 
 func (r *Rows) add(f *field, v record.Value) {
 	start := len(r.data)
+	if len(v.Data) > cap(r.data)-start {
+		r.data = slices.Grow(r.data, start+len(v.Data))
+	}
 	r.data = append(r.data, v.Data...)
 	r.cells = append(r.cells, cell{f, v.Kind, start, len(r.data)})
 }

@@ -17,7 +17,7 @@ func (l *lab) kept() string {
 	}
 	must(0, l.db.Write(l.Context(), true, func(r *warehouse.Run) error {
 		for _, part := range must(must(r.Mailbox(l.Context(), "lab")).Parts(l.Context(), 0)) {
-			for _, s := range must(part.Messages()) {
+			for _, s := range must(new(warehouse.Unpacker).Messages(part)) {
 				text += fmt.Sprintln(s.ID, s.RoutingKey, string(s.Body))
 			}
 		}

@@ -42,7 +42,8 @@ type replay struct {
 	// rejects holds those that have yet to be stored.
 	rejects []badMessage
 	// spare is the buffers that are not being filled.
-	spare map[string]*buffer
+	spare    map[string]*buffer
+	unpacker warehouse.Unpacker
 }
 
 type badMessage struct {
@@ -120,7 +121,7 @@ func (r *replay) loadWhile(ctx context.Context, makeRows func() error) error {
 
 func (r *replay) unpack(ctx context.Context, parts []warehouse.Part) error {
 	for _, part := range parts {
-		messages, err := part.Messages()
+		messages, err := r.unpacker.Messages(part)
 		if err == nil {
 			err = r.some(ctx, messages, false)
 		}
@@ -145,7 +146,7 @@ func (r *replay) some(ctx context.Context, messages []warehouse.Stored, last boo
 		case verdict == nil && s.Rejected:
 			r.redeemed[s.Mark] = true
 		case waits && !s.Rejected && !last:
-			r.parked = append(r.parked, *s)
+			r.parked = append(r.parked, copyOf(s))
 		case verdict != nil:
 			err = r.reject(s, verdict, !s.Rejected && !waits)
 		}
@@ -154,6 +155,12 @@ func (r *replay) some(ctx context.Context, messages []warehouse.Stored, last boo
 		}
 	}
 	return nil
+}
+
+func copyOf(s *warehouse.Stored) warehouse.Stored {
+	kept := *s
+	kept.Body = slices.Clone(s.Body)
+	return kept
 }
 
 func (r *replay) reject(s *warehouse.Stored, verdict error, wasGood bool) error {
@@ -165,7 +172,7 @@ func (r *replay) reject(s *warehouse.Stored, verdict error, wasGood bool) error 
 			return &fault
 		}
 	}
-	r.rejects = append(r.rejects, badMessage{*s, fault})
+	r.rejects = append(r.rejects, badMessage{copyOf(s), fault})
 	return nil
 }
 

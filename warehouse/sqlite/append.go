@@ -42,7 +42,9 @@ func (t *tx) appendNewest(l *warehouse.Layout, versions *warehouse.Versions) err
 	if err := t.insertVersions(l, versions); err != nil {
 		return err
 	}
-	remove := func(rows int) string { return "DELETE FROM " + sqlconn.Quote(l.Current) + " WHERE _seq IN " + placeholders(rows) }
+	remove := func(rows int) string {
+		return "DELETE FROM " + sqlconn.Quote(l.Current) + " WHERE _seq IN " + placeholders(rows)
+	}
 	err := t.inGroups(remove, len(replaced), 1, func(stmt *sqlitelib.Stmt, first, i int) { stmt.BindInt(first, replaced[i]) })
 	if err != nil {
 		return err

@@ -2,6 +2,7 @@ package sqlite
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/garner/garner/internal/sqlconn"
@@ -9,7 +10,8 @@ import (
 	"github.com/garner/garner/warehouse/internal/sqltext"
 )
 
-// Retire drops the tables at once: readers keep their own view of the file.
+// Retire sets the tables aside until the commit. Readers would not mind a drop, as they keep their own view of the
+// file. But SQLite reads and copies each page that a transaction has freed before it uses it again.
 func (t *tx) Retire(ctx context.Context, l *warehouse.Layout) error {
 	return t.do(ctx, func() error {
 		if err := t.refuseUsersColumns(ctx, l); err != nil {
@@ -20,7 +22,19 @@ func (t *tx) Retire(ctx context.Context, l *warehouse.Layout) error {
 			return err
 		}
 		t.inherited = append(t.inherited, usersObjects(l, found)...)
-		return t.conn.ExecAll(ctx, view(l).drop(), tables(l)[0].drop(), tables(l)[1].drop())
+		// In the old way of renaming, users' views and triggers go on naming what takes the table's place.
+		statements := []string{view(l).drop(), "PRAGMA legacy_alter_table = ON"}
+		for _, o := range found {
+			if o.isTrigger() {
+				statements = append(statements, o.drop())
+			}
+		}
+		for i, o := range tables(l) {
+			aside := object{kind: o.kind, name: sqltext.ObjectName(l, fmt.Sprint("retired_", i))}
+			statements = append(statements, "ALTER TABLE "+sqlconn.Quote(o.name)+" RENAME TO "+aside.name)
+			t.retired = append(t.retired, aside.drop())
+		}
+		return errors.Join(t.conn.ExecAll(ctx, statements...), t.conn.Exec(context.WithoutCancel(ctx), "PRAGMA legacy_alter_table = OFF"))
 	})
 }
 

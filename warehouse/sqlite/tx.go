@@ -24,6 +24,8 @@ type tx struct {
 	scrub         bool
 	// inherited holds users' objects on retired tables, to be made on their successors.
 	inherited []object
+	// retired holds the statements that drop those tables.
+	retired []string
 }
 
 const (
@@ -97,6 +99,9 @@ func (t *tx) Scrub(ctx context.Context) error {
 
 func (t *tx) Commit(ctx context.Context) error {
 	err := t.do(ctx, func() error {
+		if err := t.conn.ExecAll(ctx, t.retired...); err != nil {
+			return err
+		}
 		if err := t.remake(ctx, t.inherited); err != nil {
 			return err
 		}
