@@ -24,7 +24,7 @@ CREATE TABLE `_garner_archive` (
 LOCK TABLES `_garner_archive` WRITE;
 /*!40000 ALTER TABLE `_garner_archive` DISABLE KEYS */;
 INSERT INTO `_garner_archive` VALUES
-(-3298669022458736863,1,0x9803F06BE3F74C8030BC6500F3B6CB3CAFDAFAFE10FC30581A6406000000003E7B2264617465223A22323032342D30322D30325430303A30303A30305A222C2273616D706C65223A7B2275756964223A227331222C22756C223A32307D7D009AD08F00DFBA6500E7913C6A3D42124B18195B004D15000A003115001F9031302C226E616D65223A226669727374227D7D00A3F3FE0082BD6500FA1BE2B169D21F3A1A196A006515000A0033150005087475622EC300687431222C2277656C6C73223A7B224131223A5B7B2273616D706C65011111E900320D0060357D7D5D7D7D7D00B5590E80D3BE650068792A43D46BB1651E2D470C0100003415000A00341500160C227D7D00);
+(8077203401336945719,1,0x9803F06B60C47B8030BC65009F75FF6E42B890FC3BCEA68B1A6406000000003E7B2264617465223A22323032342D30322D30325430303A30303A30305A222C2273616D706C65223A7B2275756964223A227331222C22756C223A32307D7D00FAA51300DFBA6500FA28C8598817B3A643195B004D15000A003115001F9031302C226E616D65223A226669727374227D7D00ED742F0082BD65008E66FD5684E8F8C444196A006515000A0033150005087475622EC300687431222C2277656C6C73223A7B224131223A5B7B2273616D706C65011111E900320D0060357D7D5D7D7D7D001A8ABA80D3BE6500A38693C084F4156C450D820C0100003415000A0034150005425E000C227D7D00);
 /*!40000 ALTER TABLE `_garner_archive` ENABLE KEYS */;
 UNLOCK TABLES;
 DROP TABLE IF EXISTS `_garner_cursors`;
@@ -46,7 +46,8 @@ CREATE TABLE `_garner_cursors` (
 LOCK TABLES `_garner_cursors` WRITE;
 /*!40000 ALTER TABLE `_garner_cursors` DISABLE KEYS */;
 INSERT INTO `_garner_cursors` VALUES
-(0,12,0,'lab','a3bdb5b6547c5f9a07037459fad9fe1a','file','messages.jsonl','e067132f1591c887ca30f2db9446168f'),
+(0,12,0,'lab','ba4960ceab915d2a20aef374262629b6','file','messages.jsonl','4 13822300243518885670'),
+(0,12,1,'lab','a3bdb5b6547c5f9a07037459fad9fe1a','file','messages.jsonl','e067132f1591c887ca30f2db9446168f'),
 (3,5,0,'','0d10c4937d49446e13b83cd6c7c618b8','input','rows:8c556563b1b98e31','notes.csv'),
 (3,5,1,'','0d10c4937d49446e13b83cd6c7c618b8','input','raw:6ee1b4f220de0aed','notes.csv'),
 (7,9,0,'offers','214415cc561e100828c97df862f62718','file','inbox/1.csv','557a98d5cf59e1d3e31f1cf4bfdc4fb7'),
@@ -90,7 +91,7 @@ CREATE TABLE `_garner_forgotten` (
 LOCK TABLES `_garner_forgotten` WRITE;
 /*!40000 ALTER TABLE `_garner_forgotten` DISABLE KEYS */;
 INSERT INTO `_garner_forgotten` VALUES
-(5,'b6425b628e0e2562897c00e7694d86a4baab30c7f34fb91951343bca57e2a5b5');
+(5,'98f8f94c76ee9df6cc94897a8a1fde61840aa51428de1a2587805698b84759ba');
 /*!40000 ALTER TABLE `_garner_forgotten` ENABLE KEYS */;
 UNLOCK TABLES;
 DROP TABLE IF EXISTS `_garner_format`;
@@ -125,6 +126,24 @@ LOCK TABLES `_garner_held` WRITE;
 /*!40000 ALTER TABLE `_garner_held` DISABLE KEYS */;
 /*!40000 ALTER TABLE `_garner_held` ENABLE KEYS */;
 UNLOCK TABLES;
+DROP TABLE IF EXISTS `_garner_origins`;
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!40101 SET character_set_client = utf8mb4 */;
+CREATE TABLE `_garner_origins` (
+  `table_id` bigint(20) NOT NULL,
+  `part` bigint(20) NOT NULL,
+  `entries` longblob DEFAULT NULL,
+  PRIMARY KEY (`table_id`,`part`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_nopad_bin ROW_FORMAT=DYNAMIC;
+/*!40101 SET character_set_client = @saved_cs_client */;
+
+LOCK TABLES `_garner_origins` WRITE;
+/*!40000 ALTER TABLE `_garner_origins` DISABLE KEYS */;
+INSERT INTO `_garner_origins` VALUES
+(12,1,0xD13049453F5E279AFA28C8598817B3A628000000D1304945D13049453F5E279A9F75FF6E42B890FC28000000D1304945BA4AF3B3910B4BC78E66FD5684E8F8C44C000000BB4AF3B3),
+(13,1,0x3CC32AC1FA3432C08E66FD5684E8F8C4260000003DC32AC1);
+/*!40000 ALTER TABLE `_garner_origins` ENABLE KEYS */;
+UNLOCK TABLES;
 DROP TABLE IF EXISTS `_garner_rejects`;
 /*!40101 SET @saved_cs_client     = @@character_set_client */;
 /*!40101 SET character_set_client = utf8mb4 */;
@@ -149,9 +168,9 @@ CREATE TABLE `_garner_rejects` (
 LOCK TABLES `_garner_rejects` WRITE;
 /*!40000 ALTER TABLE `_garner_rejects` DISABLE KEYS */;
 INSERT INTO `_garner_rejects` VALUES
-(1,7,5,'people','','people.csv',3,'age','\"old\" is not of type int; --null reads a word as empty, and --type gives the column another type','bo@example.org,old',NULL,'76cb7550eb8e4d3baf728b60896c4d8cf2d889c69e290e69c1005e3a99262b05','{\"run\":7,\"before\":0,\"after\":2,\"schema\":{\"Fields\":[{\"Name\":\"email\",\"Path\":null,\"Type\":\"empty\"},{\"Name\":\"age\",\"Path\":null,\"Type\":\"empty\"}],\"Documents\":false,\"EmptyText\":false,\"Semicolons\":false,\"Final\":false,\"Unit\":\"\",\"Readings\":null},\"cells\":[\"bo@example.org\",\"old\"],\"kinds\":[11,11],\"key\":[\"bo@example.org\"]}'),
+(1,7,5,'people','','people.csv',3,'age','\"old\" is not of type int; --null reads a word as empty, and --type gives the column another type','bo@example.org,old',NULL,'31eac0650f90e38f90feacbaad0be675858b47330200695c369a0483aad9648f','{\"run\":7,\"before\":0,\"after\":2,\"schema\":{\"Fields\":[{\"Name\":\"email\",\"Path\":null,\"Type\":\"empty\"},{\"Name\":\"age\",\"Path\":null,\"Type\":\"empty\"}],\"Documents\":false,\"EmptyText\":false,\"Semicolons\":false,\"Final\":false,\"Unit\":\"\",\"Readings\":null},\"cells\":[\"bo@example.org\",\"old\"],\"kinds\":[11,11],\"key\":[\"bo@example.org\"]}'),
 (2,7,5,'people','','people.csv',5,'email','the key is empty',',50',NULL,NULL,'{\"run\":7,\"before\":0,\"after\":2,\"schema\":{\"Fields\":[{\"Name\":\"email\",\"Path\":null,\"Type\":\"empty\"},{\"Name\":\"age\",\"Path\":null,\"Type\":\"empty\"}],\"Documents\":false,\"EmptyText\":false,\"Semicolons\":false,\"Final\":false,\"Unit\":\"\",\"Readings\":null},\"cells\":[\"\",\"50\"],\"kinds\":[0,11]}'),
-(3,9,7,'offers','offers','inbox/2.csv',3,'rent','no rent','3,-1',NULL,'dfb19ba7c9cc85d9ac1b85a51b83b1f5c4efd4172d85178acda23eb9cdb7fea2','{\"run\":9,\"part\":1,\"before\":2,\"after\":3,\"schema\":{\"Fields\":[{\"Name\":\"id\",\"Path\":null,\"Type\":\"empty\"},{\"Name\":\"rent\",\"Path\":null,\"Type\":\"empty\"}],\"Documents\":false,\"EmptyText\":false,\"Semicolons\":false,\"Final\":false,\"Unit\":\"\",\"Readings\":{\"in 0 1 rent\":{\"Type\":\"int\",\"Style\":\"\",\"Known\":false,\"Whole\":false,\"Asked\":false}}},\"cells\":[\"3\",\"-1\"],\"kinds\":[11,11],\"key\":[\"3\"]}'),
+(3,9,7,'offers','offers','inbox/2.csv',3,'rent','no rent','3,-1',NULL,'319e7508c507cfd4c31304ee75100d185c5458313a7a8912ce27a13071a7c657','{\"run\":9,\"part\":1,\"before\":2,\"after\":3,\"schema\":{\"Fields\":[{\"Name\":\"id\",\"Path\":null,\"Type\":\"empty\"},{\"Name\":\"rent\",\"Path\":null,\"Type\":\"empty\"}],\"Documents\":false,\"EmptyText\":false,\"Semicolons\":false,\"Final\":false,\"Unit\":\"\",\"Readings\":{\"in 0 1 rent\":{\"Type\":\"int\",\"Style\":\"\",\"Known\":false,\"Whole\":false,\"Asked\":false}}},\"cells\":[\"3\",\"-1\"],\"kinds\":[11,11],\"key\":[\"3\"]}'),
 (4,12,0,'','lab','messages.jsonl',4,NULL,'sample, column \"uuid\": the key is empty','{\"date\":\"2024-02-04T00:00:00Z\",\"sample\":{\"uuid\":\"\"}}',NULL,NULL,NULL);
 /*!40000 ALTER TABLE `_garner_rejects` ENABLE KEYS */;
 UNLOCK TABLES;
@@ -181,25 +200,25 @@ CREATE TABLE `_garner_runs` (
 LOCK TABLES `_garner_runs` WRITE;
 /*!40000 ALTER TABLE `_garner_runs` DISABLE KEYS */;
 INSERT INTO `_garner_runs` VALUES
-(1,1,'types','2027-01-02 18:22:48.693222','','types-1.csv',NULL,3,0,0,0,0,1704067200000000,0,3),
-(2,1,'types','2027-01-02 18:22:49.353940','','types-2.csv',NULL,0,1,0,2,0,1706745600000000,3,4),
-(3,2,'stock','2027-01-02 18:22:49.841590','','stock-1.csv',NULL,5,0,0,0,0,1704067200000000,0,5),
-(4,2,'stock','2027-01-02 18:22:49.949800','','stock-2.csv',NULL,1,2,1,2,0,1706745600000000,5,9),
-(5,3,'notes','2027-01-02 18:22:50.263955','','notes.csv',NULL,3,0,0,0,0,1798914170263955,0,3),
-(6,4,'events','2027-01-02 18:22:50.468078','','events.jsonl',NULL,2,1,1,0,0,1798914170468078,0,4),
-(7,5,'people','2027-01-02 18:22:50.646272','','people.csv',NULL,2,0,0,0,2,1798914170646272,0,2),
-(8,6,'pages','2027-01-02 18:22:50.834616','','pages.csv',NULL,2,0,0,0,0,1798914170834616,0,2),
-(9,7,'offers','2027-01-02 18:22:50.972353','offers','inbox/1.csv, inbox/2.csv',NULL,2,1,0,0,1,1798914170972353,0,3),
-(10,8,'orders','2027-01-02 18:22:51.130040','orders','sql table orders',NULL,2,0,0,0,0,1798914171130040,0,2),
-(11,9,'pim_songs','2027-01-02 18:22:51.211054','music','music.json, table songs',NULL,5,0,0,0,0,1798914171211054,0,5),
-(11,10,'pim_albums','2027-01-02 18:22:51.211054','music','music.json, table albums',NULL,3,0,0,0,0,1798914171211054,0,3),
-(11,11,'pim_songs_album','2027-01-02 18:22:51.211054','music','music.json, table songs.album',NULL,4,0,0,0,0,1798914171211054,0,4),
-(12,0,'','2027-01-02 18:22:51.776913','lab','messages.jsonl',NULL,0,0,0,0,1,1798914171776913,0,0),
-(12,12,'sample','2027-01-02 18:22:51.776913','lab','messages.jsonl',NULL,2,1,0,0,0,1798914171776913,0,3),
-(12,13,'tube','2027-01-02 18:22:51.776913','lab','messages.jsonl',NULL,1,0,0,0,0,1798914171776913,0,1),
-(13,14,'rents','2027-01-02 18:22:51.952334','','inbox/1.csv',NULL,2,0,0,0,0,1704067200000000,0,2),
-(14,15,'stock_staff','2027-01-02 18:22:52.650189','(edit)','desk',NULL,1,0,0,0,0,1798914172650189,0,1),
-(15,7,'offers','2027-01-02 18:22:52.819336','(form)','desk',NULL,1,0,0,0,0,1798914172830333,3,4);
+(1,1,'types','2027-01-02 18:37:11.683733','','types-1.csv',NULL,3,0,0,0,0,1704067200000000,0,3),
+(2,1,'types','2027-01-02 18:37:12.005139','','types-2.csv',NULL,0,1,0,2,0,1706745600000000,3,4),
+(3,2,'stock','2027-01-02 18:37:12.421744','','stock-1.csv',NULL,5,0,0,0,0,1704067200000000,0,5),
+(4,2,'stock','2027-01-02 18:37:12.572497','','stock-2.csv',NULL,1,2,1,2,0,1706745600000000,5,9),
+(5,3,'notes','2027-01-02 18:37:12.879749','','notes.csv',NULL,3,0,0,0,0,1798915032879749,0,3),
+(6,4,'events','2027-01-02 18:37:13.065091','','events.jsonl',NULL,2,1,1,0,0,1798915033065091,0,4),
+(7,5,'people','2027-01-02 18:37:13.340150','','people.csv',NULL,2,0,0,0,2,1798915033340150,0,2),
+(8,6,'pages','2027-01-02 18:37:13.424948','','pages.csv',NULL,2,0,0,0,0,1798915033424948,0,2),
+(9,7,'offers','2027-01-02 18:37:13.656047','offers','inbox/1.csv, inbox/2.csv',NULL,2,1,0,0,1,1798915033656047,0,3),
+(10,8,'orders','2027-01-02 18:37:13.905510','orders','sql table orders',NULL,2,0,0,0,0,1798915033905510,0,2),
+(11,9,'pim_songs','2027-01-02 18:37:14.140028','music','music.json, table songs',NULL,5,0,0,0,0,1798915034140028,0,5),
+(11,10,'pim_albums','2027-01-02 18:37:14.140028','music','music.json, table albums',NULL,3,0,0,0,0,1798915034140028,0,3),
+(11,11,'pim_songs_album','2027-01-02 18:37:14.140028','music','music.json, table songs.album',NULL,4,0,0,0,0,1798915034140028,0,4),
+(12,0,'','2027-01-02 18:37:15.068509','lab','messages',NULL,0,0,0,0,1,1798915035068509,0,0),
+(12,12,'sample','2027-01-02 18:37:15.068509','lab','messages.jsonl',NULL,2,1,0,0,0,1798915035068509,0,3),
+(12,13,'tube','2027-01-02 18:37:15.068509','lab','messages.jsonl',NULL,1,0,0,0,0,1798915035068509,0,1),
+(13,14,'rents','2027-01-02 18:37:15.385257','','inbox/1.csv',NULL,2,0,0,0,0,1704067200000000,0,2),
+(14,15,'stock_staff','2027-01-02 18:37:16.043510','(edit)','desk',NULL,1,0,0,0,0,1798915036043510,0,1),
+(15,7,'offers','2027-01-02 18:37:16.215904','(form)','desk',NULL,1,0,0,0,0,1798915036232185,3,4);
 /*!40000 ALTER TABLE `_garner_runs` ENABLE KEYS */;
 UNLOCK TABLES;
 DROP TABLE IF EXISTS `_garner_seen`;
@@ -215,10 +234,10 @@ CREATE TABLE `_garner_seen` (
 LOCK TABLES `_garner_seen` WRITE;
 /*!40000 ALTER TABLE `_garner_seen` DISABLE KEYS */;
 INSERT INTO `_garner_seen` VALUES
-(28634439597674650,5409458933968179687),
-(28635889144756195,-73505997724076301),
-(28637338707882915,4188297529875635194),
-(28638788243577269,-7327756628112603497);
+(28634439589537274,-6434773568193025798),
+(28635889147823200,-247495384035789409),
+(28637338694284525,-4253394192958658930),
+(28638788254861850,-7788399981610895012);
 /*!40000 ALTER TABLE `_garner_seen` ENABLE KEYS */;
 UNLOCK TABLES;
 DROP TABLE IF EXISTS `_garner_tables`;
@@ -235,22 +254,38 @@ CREATE TABLE `_garner_tables` (
 LOCK TABLES `_garner_tables` WRITE;
 /*!40000 ALTER TABLE `_garner_tables` DISABLE KEYS */;
 INSERT INTO `_garner_tables` VALUES
-(1,'types','{\"current\":\"types\",\"history\":\"types_history\",\"view\":\"types_versions\",\"columns\":[{\"name\":\"id\",\"header\":\"id\",\"source\":\"id\",\"type\":\"int\"},{\"name\":\"flag\",\"header\":\"flag\",\"source\":\"flag\",\"type\":\"bool\"},{\"name\":\"count\",\"header\":\"count\",\"source\":\"count\",\"type\":\"int\"},{\"name\":\"price\",\"header\":\"price\",\"source\":\"price\",\"type\":\"decimal\",\"style\":\"point\"},{\"name\":\"ratio\",\"header\":\"ratio\",\"source\":\"ratio\",\"type\":\"float\",\"style\":\"point\"},{\"name\":\"day\",\"header\":\"day\",\"source\":\"day\",\"type\":\"date\",\"style\":\"dmy\"},{\"name\":\"moment\",\"header\":\"moment\",\"source\":\"moment\",\"type\":\"timestamp\"},{\"name\":\"instant\",\"header\":\"instant\",\"source\":\"instant\",\"type\":\"instant\"},{\"name\":\"note\",\"header\":\"note\",\"source\":\"note\",\"type\":\"text\"},{\"name\":\"doc\",\"header\":\"doc\",\"source\":\"doc\",\"type\":\"json\",\"fixed\":true},{\"name\":\"raw\",\"header\":\"raw\",\"source\":\"raw\",\"type\":\"bytes\",\"fixed\":true},{\"name\":\"unused\",\"header\":\"unused\",\"source\":\"unused\",\"type\":\"empty\"},{\"name\":\"code\",\"header\":\"code\",\"source\":\"code\",\"type\":\"text\",\"style\":\"point\",\"was\":\"decimal\",\"was_until\":3}],\"key\":[0],\"last_seq\":4,\"rows\":3,\"versions\":4,\"newest\":1706745600000000,\"revision\":1,\"salt\":\"5HIYIET2HYQU6OOZITAZLDNCWF\",\"digest\":{\"signature\":\"3450e1999ca2b243b7a297f321edcebe\",\"parts\":1,\"entries\":3}}'),
-(2,'stock','{\"current\":\"current_stock\",\"history\":\"historic_stock\",\"view\":\"stock_versions\",\"columns\":[{\"name\":\"site\",\"header\":\"site\",\"source\":\"site\",\"type\":\"text\"},{\"name\":\"sku\",\"header\":\"sku\",\"source\":\"sku\",\"type\":\"int\"},{\"name\":\"qty\",\"header\":\"qty\",\"source\":\"qty\",\"type\":\"int\"},{\"name\":\"bin\",\"header\":\"bin\",\"source\":\"bin\",\"type\":\"text\"}],\"key\":[0,1],\"last_seq\":9,\"rows\":5,\"versions\":9,\"newest\":1706745600000000,\"deletes\":true,\"salt\":\"HUCFF7YD4IYZRTF3CSMZU6WMET\",\"digest\":{\"signature\":\"4fda348cac54111dba1d412d0e53c2eb\",\"parts\":1,\"entries\":5}}'),
-(3,'notes','{\"current\":\"notes\",\"history\":\"notes_history\",\"view\":\"notes_versions\",\"columns\":[{\"name\":\"who\",\"header\":\"who\",\"source\":\"who\",\"type\":\"text\"},{\"name\":\"said\",\"header\":\"said\",\"source\":\"said\",\"type\":\"text\"},{\"name\":\"_key\",\"type\":\"int\"}],\"key\":[2],\"last_seq\":3,\"rows\":3,\"versions\":3,\"newest\":1798914170263955,\"salt\":\"A7Q5TV7A3BIS45O2R2UYZUBCSH\",\"digest\":{\"signature\":\"5bfad36fa402d08ff4d3cf1de816b3be\",\"parts\":1,\"entries\":3}}'),
-(4,'events','{\"current\":\"events\",\"history\":\"events_history\",\"view\":\"events_versions\",\"columns\":[{\"name\":\"id\",\"header\":\"id\",\"source\":\"id\",\"type\":\"int\"},{\"name\":\"at\",\"header\":\"at\",\"source\":\"at\",\"type\":\"instant\"},{\"name\":\"state\",\"header\":\"state\",\"source\":\"state\",\"type\":\"text\"},{\"name\":\"owner\",\"header\":\"owner\",\"source\":\"owner\",\"type\":\"text\"},{\"name\":\"_given\",\"type\":\"text\"}],\"key\":[0],\"time_column\":\"at\",\"delete_when\":\"state=gone\",\"last_seq\":4,\"rows\":1,\"versions\":4,\"newest\":1704758400000000,\"unordered\":true,\"deletes\":true,\"salt\":\"DEX5KDAJMCCGZFJQLQI4Q53TJM\"}'),
-(5,'people','{\"current\":\"people\",\"history\":\"people_history\",\"view\":\"people_versions\",\"columns\":[{\"name\":\"email\",\"header\":\"email\",\"source\":\"email\",\"type\":\"text\"},{\"name\":\"age\",\"header\":\"age\",\"source\":\"age\",\"type\":\"int\",\"fixed\":true}],\"key\":[0],\"last_seq\":2,\"rows\":1,\"versions\":1,\"newest\":1798914170646272,\"revision\":1,\"salt\":\"N6LWLP6UO2E7VXGNPZ6EC4E7IG\",\"forgotten\":1}'),
-(6,'pages','{\"current\":\"pages\",\"history\":\"pages_history\",\"view\":\"pages_versions\",\"columns\":[{\"name\":\"url\",\"header\":\"url\",\"source\":\"url\",\"type\":\"text\"},{\"name\":\"hits\",\"header\":\"hits\",\"source\":\"hits\",\"type\":\"int\"}],\"key\":[0],\"last_seq\":2,\"rows\":2,\"versions\":2,\"newest\":1798914170834616,\"salt\":\"IJXXMTWCYIHCTVCXRJ32W37J7F\",\"digest\":{\"signature\":\"2431dee02c492eb935169ffd6cb30b8a\",\"parts\":1,\"entries\":2}}'),
-(7,'offers','{\"current\":\"offers\",\"history\":\"offers_history\",\"view\":\"offers_versions\",\"columns\":[{\"name\":\"id\",\"header\":\"id\",\"source\":\"id\",\"type\":\"int\"},{\"name\":\"rent\",\"header\":\"rent\",\"source\":\"rent\",\"type\":\"int\"}],\"key\":[0],\"last_seq\":4,\"rows\":3,\"versions\":4,\"newest\":1798914172830333,\"salt\":\"OFNT5QXPCOSMYM226LLLMU4XZH\",\"digest\":{\"signature\":\"5c094b4790aee330e5eb71d4f20f4cf6\",\"parts\":3,\"entries\":5}}'),
-(8,'orders','{\"current\":\"orders\",\"history\":\"orders_history\",\"view\":\"orders_versions\",\"columns\":[{\"name\":\"id\",\"header\":\"id\",\"source\":\"id\",\"type\":\"int\"},{\"name\":\"total\",\"header\":\"total\",\"source\":\"total\",\"type\":\"int\"},{\"name\":\"changed\",\"header\":\"changed\",\"source\":\"changed\",\"type\":\"int\"}],\"key\":[0],\"last_seq\":2,\"rows\":2,\"versions\":2,\"newest\":1798914171130040,\"salt\":\"2J57R2GTUCBJQR4LX6YKVR2ATI\"}'),
-(9,'pim_songs','{\"current\":\"pim_songs\",\"history\":\"pim_songs_history\",\"view\":\"pim_songs_versions\",\"columns\":[{\"name\":\"id\",\"header\":\"id\",\"source\":\"id\",\"type\":\"int\"},{\"name\":\"title\",\"header\":\"title\",\"source\":\"title\",\"type\":\"text\"},{\"name\":\"duration\",\"header\":\"duration\",\"source\":\"duration\",\"type\":\"int\"},{\"name\":\"final\",\"header\":\"final\",\"source\":\"of the row\\u001efinal\",\"type\":\"bool\"},{\"name\":\"archived\",\"header\":\"archived\",\"source\":\"of the row\\u001earchived\",\"type\":\"bool\"}],\"key\":[0],\"links\":[{\"name\":\"album\",\"column\":\"id\",\"to\":\"pim_albums\",\"to_column\":\"id\",\"through\":{\"table\":\"pim_songs_album\",\"from\":\"from_id\",\"to\":\"to_id\",\"order\":\"position\"}}],\"origin\":\"catalogue \\\"pim_\\\" \\\"\\\" [\\\"songs\\\"]\",\"last_seq\":5,\"rows\":5,\"versions\":5,\"newest\":1798914171211054,\"salt\":\"7S34KNVQ6D546NUSARBA5TVA32\"}'),
-(10,'pim_albums','{\"current\":\"pim_albums\",\"history\":\"pim_albums_history\",\"view\":\"pim_albums_versions\",\"columns\":[{\"name\":\"id\",\"header\":\"id\",\"source\":\"id\",\"type\":\"int\"},{\"name\":\"name\",\"header\":\"name\",\"source\":\"name\",\"type\":\"json\"},{\"name\":\"rating\",\"header\":\"rating\",\"source\":\"rating\",\"type\":\"decimal\"},{\"name\":\"final\",\"header\":\"final\",\"source\":\"of the row\\u001efinal\",\"type\":\"bool\"},{\"name\":\"archived\",\"header\":\"archived\",\"source\":\"of the row\\u001earchived\",\"type\":\"bool\"}],\"key\":[0],\"origin\":\"catalogue \\\"pim_\\\" \\\"\\\" [\\\"albums\\\"]\",\"last_seq\":3,\"rows\":3,\"versions\":3,\"newest\":1798914171211054,\"salt\":\"3TO7L2Z7ETTKFMVUMVYBBMOMCE\"}'),
-(11,'pim_songs_album','{\"current\":\"pim_songs_album\",\"history\":\"pim_songs_album_history\",\"view\":\"pim_songs_album_versions\",\"columns\":[{\"name\":\"from_id\",\"header\":\"from_id\",\"source\":\"from_id\",\"type\":\"int\"},{\"name\":\"to_id\",\"header\":\"to_id\",\"source\":\"to_id\",\"type\":\"int\"},{\"name\":\"position\",\"header\":\"position\",\"source\":\"position\",\"type\":\"int\"}],\"key\":[0,1],\"origin\":\"catalogue \\\"pim_\\\" \\\"\\\" [\\\"songs\\\" \\\"album\\\"]\",\"last_seq\":4,\"rows\":4,\"versions\":4,\"newest\":1798914171211054,\"salt\":\"ACQ5LA32DPXCP3CNM5MIDN6TGL\"}'),
-(12,'sample','{\"current\":\"sample\",\"history\":\"sample_history\",\"view\":\"sample_versions\",\"columns\":[{\"name\":\"uuid\",\"header\":\"uuid\",\"source\":\"uuid\",\"type\":\"text\"},{\"name\":\"ul\",\"header\":\"ul\",\"source\":\"ul\",\"type\":\"int\"},{\"name\":\"name\",\"header\":\"name\",\"source\":\"name\",\"type\":\"text\"},{\"name\":\"message_time\",\"header\":\"message_time\",\"source\":\"message_time\",\"type\":\"instant\"},{\"name\":\"message_parent_type\",\"header\":\"message_parent_type\",\"source\":\"message_parent_type\",\"type\":\"text\"},{\"name\":\"message_parent_id\",\"header\":\"message_parent_id\",\"source\":\"message_parent_id\",\"type\":\"text\"},{\"name\":\"message_position\",\"header\":\"message_position\",\"source\":\"message_position\",\"type\":\"text\"},{\"name\":\"_given\",\"type\":\"text\"}],\"key\":[0],\"time_column\":\"message_time\",\"delete_when\":\"message_deleted=true\",\"last_seq\":3,\"rows\":2,\"versions\":3,\"newest\":1706918400000000,\"unordered\":true,\"resource\":{\"keys\":[\"sample\",\"samples\"],\"id\":\"uuid\"},\"salt\":\"JONESBMBDXOYQ7QGG4C2TBMXX2\"}'),
-(13,'tube','{\"current\":\"tube\",\"history\":\"tube_history\",\"view\":\"tube_versions\",\"columns\":[{\"name\":\"uuid\",\"header\":\"uuid\",\"source\":\"uuid\",\"type\":\"text\"},{\"name\":\"wells\",\"header\":\"wells\",\"source\":\"wells\",\"type\":\"json\"},{\"name\":\"message_time\",\"header\":\"message_time\",\"source\":\"message_time\",\"type\":\"instant\"},{\"name\":\"_given\",\"type\":\"text\"}],\"key\":[0],\"time_column\":\"message_time\",\"delete_when\":\"message_deleted=true\",\"last_seq\":1,\"rows\":1,\"versions\":1,\"newest\":1706918400000000,\"unordered\":true,\"resource\":{\"keys\":[\"tube\",\"tubes\"],\"id\":\"uuid\"},\"salt\":\"JYU473AXFDFUXP63OI4ZBFKIEV\"}'),
-(14,'rents','{\"current\":\"rents\",\"history\":\"rents_history\",\"view\":\"rents_versions\",\"columns\":[{\"name\":\"id\",\"header\":\"id\",\"source\":\"id\",\"type\":\"int\"},{\"name\":\"rent\",\"header\":\"rent\",\"source\":\"rent\",\"type\":\"int\"}],\"key\":[0],\"last_seq\":2,\"rows\":2,\"versions\":2,\"newest\":1704067200000000,\"salt\":\"4SSHQQ2V6SGQWL36JAWBF32ROG\",\"digest\":{\"signature\":\"302865730140bc2eb8fec825b5c33105\",\"parts\":1,\"entries\":2}}'),
-(15,'stock_staff','{\"current\":\"stock_staff\",\"history\":\"stock_staff_history\",\"view\":\"stock_staff_versions\",\"columns\":[{\"name\":\"site\",\"header\":\"site\",\"source\":\"site\",\"type\":\"text\",\"fixed\":true},{\"name\":\"sku\",\"header\":\"sku\",\"source\":\"sku\",\"type\":\"int\",\"fixed\":true},{\"name\":\"note\",\"header\":\"note\",\"source\":\"note\",\"type\":\"text\",\"fixed\":true},{\"name\":\"edited_by\",\"header\":\"edited_by\",\"source\":\"edited_by\",\"type\":\"text\",\"fixed\":true}],\"key\":[0,1],\"origin\":\"staff of stock\",\"last_seq\":1,\"rows\":1,\"versions\":1,\"newest\":1798914172650189,\"salt\":\"SEKWAOXVADWL7WZFCZROJER22X\"}');
+(1,'types','{\"current\":\"types\",\"history\":\"types_history\",\"view\":\"types_versions\",\"columns\":[{\"name\":\"id\",\"header\":\"id\",\"source\":\"id\",\"type\":\"int\"},{\"name\":\"flag\",\"header\":\"flag\",\"source\":\"flag\",\"type\":\"bool\"},{\"name\":\"count\",\"header\":\"count\",\"source\":\"count\",\"type\":\"int\"},{\"name\":\"price\",\"header\":\"price\",\"source\":\"price\",\"type\":\"decimal\",\"style\":\"point\"},{\"name\":\"ratio\",\"header\":\"ratio\",\"source\":\"ratio\",\"type\":\"float\",\"style\":\"point\"},{\"name\":\"day\",\"header\":\"day\",\"source\":\"day\",\"type\":\"date\",\"style\":\"dmy\"},{\"name\":\"moment\",\"header\":\"moment\",\"source\":\"moment\",\"type\":\"timestamp\"},{\"name\":\"instant\",\"header\":\"instant\",\"source\":\"instant\",\"type\":\"instant\"},{\"name\":\"note\",\"header\":\"note\",\"source\":\"note\",\"type\":\"text\"},{\"name\":\"doc\",\"header\":\"doc\",\"source\":\"doc\",\"type\":\"json\",\"fixed\":true},{\"name\":\"raw\",\"header\":\"raw\",\"source\":\"raw\",\"type\":\"bytes\",\"fixed\":true},{\"name\":\"unused\",\"header\":\"unused\",\"source\":\"unused\",\"type\":\"empty\"},{\"name\":\"code\",\"header\":\"code\",\"source\":\"code\",\"type\":\"text\",\"style\":\"point\",\"was\":\"decimal\",\"was_until\":3}],\"key\":[0],\"last_seq\":4,\"rows\":3,\"versions\":4,\"newest\":1706745600000000,\"revision\":1,\"salt\":\"IXWNPHJBCN553S2JQWYSS3MAJS\",\"digest\":{\"signature\":\"3450e1999ca2b243b7a297f321edcebe\",\"parts\":1,\"entries\":3}}'),
+(2,'stock','{\"current\":\"current_stock\",\"history\":\"historic_stock\",\"view\":\"stock_versions\",\"columns\":[{\"name\":\"site\",\"header\":\"site\",\"source\":\"site\",\"type\":\"text\"},{\"name\":\"sku\",\"header\":\"sku\",\"source\":\"sku\",\"type\":\"int\"},{\"name\":\"qty\",\"header\":\"qty\",\"source\":\"qty\",\"type\":\"int\"},{\"name\":\"bin\",\"header\":\"bin\",\"source\":\"bin\",\"type\":\"text\"}],\"key\":[0,1],\"last_seq\":9,\"rows\":5,\"versions\":9,\"newest\":1706745600000000,\"deletes\":true,\"salt\":\"HI5UONSZTAJFU3ITEZFXETJDDP\",\"digest\":{\"signature\":\"4fda348cac54111dba1d412d0e53c2eb\",\"parts\":1,\"entries\":5}}'),
+(3,'notes','{\"current\":\"notes\",\"history\":\"notes_history\",\"view\":\"notes_versions\",\"columns\":[{\"name\":\"who\",\"header\":\"who\",\"source\":\"who\",\"type\":\"text\"},{\"name\":\"said\",\"header\":\"said\",\"source\":\"said\",\"type\":\"text\"},{\"name\":\"_key\",\"type\":\"int\"}],\"key\":[2],\"last_seq\":3,\"rows\":3,\"versions\":3,\"newest\":1798915032879749,\"salt\":\"PQ3YJRAWOPX3Y2PBSCJNTSB3HJ\",\"digest\":{\"signature\":\"5bfad36fa402d08ff4d3cf1de816b3be\",\"parts\":1,\"entries\":3}}'),
+(4,'events','{\"current\":\"events\",\"history\":\"events_history\",\"view\":\"events_versions\",\"columns\":[{\"name\":\"id\",\"header\":\"id\",\"source\":\"id\",\"type\":\"int\"},{\"name\":\"at\",\"header\":\"at\",\"source\":\"at\",\"type\":\"instant\"},{\"name\":\"state\",\"header\":\"state\",\"source\":\"state\",\"type\":\"text\"},{\"name\":\"owner\",\"header\":\"owner\",\"source\":\"owner\",\"type\":\"text\"},{\"name\":\"_given\",\"type\":\"text\"}],\"key\":[0],\"time_column\":\"at\",\"delete_when\":\"state=gone\",\"last_seq\":4,\"rows\":1,\"versions\":4,\"newest\":1704758400000000,\"unordered\":true,\"deletes\":true,\"salt\":\"LCO67V2R2SPK3HANHIHRYP2WTH\"}'),
+(5,'people','{\"current\":\"people\",\"history\":\"people_history\",\"view\":\"people_versions\",\"columns\":[{\"name\":\"email\",\"header\":\"email\",\"source\":\"email\",\"type\":\"text\"},{\"name\":\"age\",\"header\":\"age\",\"source\":\"age\",\"type\":\"int\",\"fixed\":true}],\"key\":[0],\"last_seq\":2,\"rows\":1,\"versions\":1,\"newest\":1798915033340150,\"revision\":1,\"salt\":\"A7DCQIBFJ2PMT67K42ZDW7EL66\",\"forgotten\":1}'),
+(6,'pages','{\"current\":\"pages\",\"history\":\"pages_history\",\"view\":\"pages_versions\",\"columns\":[{\"name\":\"url\",\"header\":\"url\",\"source\":\"url\",\"type\":\"text\"},{\"name\":\"hits\",\"header\":\"hits\",\"source\":\"hits\",\"type\":\"int\"}],\"key\":[0],\"last_seq\":2,\"rows\":2,\"versions\":2,\"newest\":1798915033424948,\"salt\":\"ZS4JOUBLOCHOE37SV42RCXIBSY\",\"digest\":{\"signature\":\"2431dee02c492eb935169ffd6cb30b8a\",\"parts\":1,\"entries\":2}}'),
+(7,'offers','{\"current\":\"offers\",\"history\":\"offers_history\",\"view\":\"offers_versions\",\"columns\":[{\"name\":\"id\",\"header\":\"id\",\"source\":\"id\",\"type\":\"int\"},{\"name\":\"rent\",\"header\":\"rent\",\"source\":\"rent\",\"type\":\"int\"}],\"key\":[0],\"last_seq\":4,\"rows\":3,\"versions\":4,\"newest\":1798915036232185,\"salt\":\"UDPVS5NERCRGD376CERDE5W6YF\",\"digest\":{\"signature\":\"5c094b4790aee330e5eb71d4f20f4cf6\",\"parts\":3,\"entries\":5}}'),
+(8,'orders','{\"current\":\"orders\",\"history\":\"orders_history\",\"view\":\"orders_versions\",\"columns\":[{\"name\":\"id\",\"header\":\"id\",\"source\":\"id\",\"type\":\"int\"},{\"name\":\"total\",\"header\":\"total\",\"source\":\"total\",\"type\":\"int\"},{\"name\":\"changed\",\"header\":\"changed\",\"source\":\"changed\",\"type\":\"int\"}],\"key\":[0],\"last_seq\":2,\"rows\":2,\"versions\":2,\"newest\":1798915033905510,\"salt\":\"TSIOWRHDPY3HFEUPM72U3M2FKL\"}'),
+(9,'pim_songs','{\"current\":\"pim_songs\",\"history\":\"pim_songs_history\",\"view\":\"pim_songs_versions\",\"columns\":[{\"name\":\"id\",\"header\":\"id\",\"source\":\"id\",\"type\":\"int\"},{\"name\":\"title\",\"header\":\"title\",\"source\":\"title\",\"type\":\"text\"},{\"name\":\"duration\",\"header\":\"duration\",\"source\":\"duration\",\"type\":\"int\"},{\"name\":\"final\",\"header\":\"final\",\"source\":\"of the row\\u001efinal\",\"type\":\"bool\"},{\"name\":\"archived\",\"header\":\"archived\",\"source\":\"of the row\\u001earchived\",\"type\":\"bool\"}],\"key\":[0],\"links\":[{\"name\":\"album\",\"column\":\"id\",\"to\":\"pim_albums\",\"to_column\":\"id\",\"through\":{\"table\":\"pim_songs_album\",\"from\":\"from_id\",\"to\":\"to_id\",\"order\":\"position\"}}],\"origin\":\"catalogue \\\"pim_\\\" \\\"\\\" [\\\"songs\\\"]\",\"last_seq\":5,\"rows\":5,\"versions\":5,\"newest\":1798915034140028,\"salt\":\"KD77NTFKU5YWMMC4XG26TUCIZR\"}'),
+(10,'pim_albums','{\"current\":\"pim_albums\",\"history\":\"pim_albums_history\",\"view\":\"pim_albums_versions\",\"columns\":[{\"name\":\"id\",\"header\":\"id\",\"source\":\"id\",\"type\":\"int\"},{\"name\":\"name\",\"header\":\"name\",\"source\":\"name\",\"type\":\"json\"},{\"name\":\"rating\",\"header\":\"rating\",\"source\":\"rating\",\"type\":\"decimal\"},{\"name\":\"final\",\"header\":\"final\",\"source\":\"of the row\\u001efinal\",\"type\":\"bool\"},{\"name\":\"archived\",\"header\":\"archived\",\"source\":\"of the row\\u001earchived\",\"type\":\"bool\"}],\"key\":[0],\"origin\":\"catalogue \\\"pim_\\\" \\\"\\\" [\\\"albums\\\"]\",\"last_seq\":3,\"rows\":3,\"versions\":3,\"newest\":1798915034140028,\"salt\":\"OGPWE576SSEILFGPQJ25Z4CC7W\"}'),
+(11,'pim_songs_album','{\"current\":\"pim_songs_album\",\"history\":\"pim_songs_album_history\",\"view\":\"pim_songs_album_versions\",\"columns\":[{\"name\":\"from_id\",\"header\":\"from_id\",\"source\":\"from_id\",\"type\":\"int\"},{\"name\":\"to_id\",\"header\":\"to_id\",\"source\":\"to_id\",\"type\":\"int\"},{\"name\":\"position\",\"header\":\"position\",\"source\":\"position\",\"type\":\"int\"}],\"key\":[0,1],\"origin\":\"catalogue \\\"pim_\\\" \\\"\\\" [\\\"songs\\\" \\\"album\\\"]\",\"last_seq\":4,\"rows\":4,\"versions\":4,\"newest\":1798915034140028,\"salt\":\"CZJGK2GOC27NV3OM6GS4ZSOCVM\"}'),
+(12,'sample','{\"current\":\"sample\",\"history\":\"sample_history\",\"view\":\"sample_versions\",\"columns\":[{\"name\":\"uuid\",\"header\":\"uuid\",\"source\":\"uuid\",\"type\":\"text\"},{\"name\":\"ul\",\"header\":\"ul\",\"source\":\"ul\",\"type\":\"int\"},{\"name\":\"name\",\"header\":\"name\",\"source\":\"name\",\"type\":\"text\"},{\"name\":\"message_time\",\"header\":\"message_time\",\"source\":\"message_time\",\"type\":\"instant\"},{\"name\":\"message_parent_type\",\"header\":\"message_parent_type\",\"source\":\"message_parent_type\",\"type\":\"text\"},{\"name\":\"message_parent_id\",\"header\":\"message_parent_id\",\"source\":\"message_parent_id\",\"type\":\"text\"},{\"name\":\"message_position\",\"header\":\"message_position\",\"source\":\"message_position\",\"type\":\"text\"},{\"name\":\"_given\",\"type\":\"text\"}],\"key\":[0],\"time_column\":\"message_time\",\"delete_when\":\"message_deleted=true\",\"last_seq\":3,\"rows\":2,\"versions\":3,\"newest\":1706918400000000,\"unordered\":true,\"resource\":{\"keys\":[\"sample\",\"samples\"],\"id\":\"uuid\",\"types\":[\"sample\",\"samples\",\"tube\",\"tubes\"]},\"salt\":\"VLOEA75FMM6CFLV24NEYQSFAFO\"}'),
+(13,'tube','{\"current\":\"tube\",\"history\":\"tube_history\",\"view\":\"tube_versions\",\"columns\":[{\"name\":\"uuid\",\"header\":\"uuid\",\"source\":\"uuid\",\"type\":\"text\"},{\"name\":\"wells\",\"header\":\"wells\",\"source\":\"wells\",\"type\":\"json\"},{\"name\":\"message_time\",\"header\":\"message_time\",\"source\":\"message_time\",\"type\":\"instant\"},{\"name\":\"_given\",\"type\":\"text\"}],\"key\":[0],\"time_column\":\"message_time\",\"delete_when\":\"message_deleted=true\",\"last_seq\":1,\"rows\":1,\"versions\":1,\"newest\":1706918400000000,\"unordered\":true,\"resource\":{\"keys\":[\"tube\",\"tubes\"],\"id\":\"uuid\",\"types\":[\"sample\",\"samples\",\"tube\",\"tubes\"]},\"salt\":\"G7YQ5HJUOEJHSSHUMT7BVRSD7I\"}'),
+(14,'rents','{\"current\":\"rents\",\"history\":\"rents_history\",\"view\":\"rents_versions\",\"columns\":[{\"name\":\"id\",\"header\":\"id\",\"source\":\"id\",\"type\":\"int\"},{\"name\":\"rent\",\"header\":\"rent\",\"source\":\"rent\",\"type\":\"int\"}],\"key\":[0],\"last_seq\":2,\"rows\":2,\"versions\":2,\"newest\":1704067200000000,\"salt\":\"U7EL2ZBEIXGAP6F3THUNGWMQZF\",\"digest\":{\"signature\":\"302865730140bc2eb8fec825b5c33105\",\"parts\":1,\"entries\":2}}'),
+(15,'stock_staff','{\"current\":\"stock_staff\",\"history\":\"stock_staff_history\",\"view\":\"stock_staff_versions\",\"columns\":[{\"name\":\"site\",\"header\":\"site\",\"source\":\"site\",\"type\":\"text\",\"fixed\":true},{\"name\":\"sku\",\"header\":\"sku\",\"source\":\"sku\",\"type\":\"int\",\"fixed\":true},{\"name\":\"note\",\"header\":\"note\",\"source\":\"note\",\"type\":\"text\",\"fixed\":true},{\"name\":\"edited_by\",\"header\":\"edited_by\",\"source\":\"edited_by\",\"type\":\"text\",\"fixed\":true}],\"key\":[0,1],\"origin\":\"staff of stock\",\"last_seq\":1,\"rows\":1,\"versions\":1,\"newest\":1798915036043510,\"salt\":\"Y6TOO6EXFFX7KWKZGMDKLCBOP6\"}');
 /*!40000 ALTER TABLE `_garner_tables` ENABLE KEYS */;
+UNLOCK TABLES;
+DROP TABLE IF EXISTS `_garner_trail`;
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!40101 SET character_set_client = utf8mb4 */;
+CREATE TABLE `_garner_trail` (
+  `mailbox` bigint(20) NOT NULL,
+  `last` bigint(20) NOT NULL,
+  `acknowledged` bigint(20) DEFAULT NULL,
+  `hashes` longblob DEFAULT NULL,
+  PRIMARY KEY (`mailbox`,`last`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_nopad_bin ROW_FORMAT=DYNAMIC;
+/*!40101 SET character_set_client = @saved_cs_client */;
+
+LOCK TABLES `_garner_trail` WRITE;
+/*!40000 ALTER TABLE `_garner_trail` DISABLE KEYS */;
+/*!40000 ALTER TABLE `_garner_trail` ENABLE KEYS */;
 UNLOCK TABLES;
 DROP TABLE IF EXISTS `_garner_upkeep`;
 /*!40101 SET @saved_cs_client     = @@character_set_client */;
@@ -268,21 +303,21 @@ CREATE TABLE `_garner_upkeep` (
 LOCK TABLES `_garner_upkeep` WRITE;
 /*!40000 ALTER TABLE `_garner_upkeep` DISABLE KEYS */;
 INSERT INTO `_garner_upkeep` VALUES
-(1,0,7369189069805939015,'387b80ea564ff2ac','3ceea3a2c8a1c0fe37d413a3da943dbe5afe36de648bd83354edb40ee0e48e03'),
-(2,0,134831083140921088,'9f6b4695bfec68e9','de5735128b59244447b3d991b369bf0f488aabde0256fd197ba58469e116cac7'),
-(3,0,3427215675869302480,'9efd3cc07a7c3092','9f59f5c7ab396ab22f4a74abc98fb9771445a9f096f39d7e6aab7acf2ea521a8'),
-(4,0,2924112915526786458,'9758c8cceb0a1177','08e91129296c1a492753617ec139bbf93ea1bef3c08da9a694c8b227505be51a'),
-(5,0,2128981219286785592,'e61c25c48131739e','117417d9a4a8ee24bddcdc9bdcf6e179fcb60b6c317243a9c4685511cc6d431c'),
-(6,0,747727520665582601,'716cf8ee8abc7eac','d0d5c626a3b8fe1ebd7f699598db66b3339b88ebf6c592f5084fe17605ec59d0'),
-(7,0,5498662330130234580,'e442808aa48ce0ca','99cbf8837fa5e2ba83ad71ecb374eaf02d03702241ca55cfe5ffe1f2a863d957'),
-(8,0,5706897011269287286,'1527009f975f35e4','20184aae78c3f3dc2cf4c3203ee21bfe3aaeec1b810ae9df863e797c0bcd55ae'),
-(9,0,9118610899182077902,'7d3b2ba6f33bd617','0a03a1bd09ce93daf3a5f23bcc784154be03325d3a28f028e8e7b424d6bcbfc2'),
-(10,0,8554653485992194799,'127e67c8a06090fc','5c50db9a6caf595c1db412000490cf87b247923987d35379d7cefe20d0ef024f'),
-(11,0,1962693437900735167,'b05d7bad48516433','e39809d529c09ee22cb5fa47e66b9a377513b515ca5cdbe4d415533600eaad59'),
-(12,0,4466496504601850175,'829e80a3d11b0ce1','87999cd0a49b4c0dec9170a4ecd4cd8cd2f41d5f5f7b91100230b4fb89889602'),
-(13,0,4254913940220143730,'6b7afa89e9489117','b345e22e724790dc561562cf5e2faa6e3f1bbafce0d5954671616c484a79ab60'),
-(14,0,8927786337550508892,'4b7339a9fb216d26','7ad7ffd35ffdc3742975246fd81f5c322d4a1919dda29bfaf150e505ad744a40'),
-(15,0,4934389948618464172,'24776865b529689c','64d10af504ed42e025f3dce5fdc05769a99a34c1fbf1c6d7a55bb68c5197c471');
+(1,0,7550603848590856809,'5ec7ea2fcca2d3a4','3ceea3a2c8a1c0fe37d413a3da943dbe5afe36de648bd83354edb40ee0e48e03'),
+(2,0,8269212285998658809,'4ce165b6b3035442','de5735128b59244447b3d991b369bf0f488aabde0256fd197ba58469e116cac7'),
+(3,0,1575181374619159004,'2f93286d1797f6ad','9f59f5c7ab396ab22f4a74abc98fb9771445a9f096f39d7e6aab7acf2ea521a8'),
+(4,0,417981031939001793,'c70b33f58dd9dc8','08e91129296c1a492753617ec139bbf93ea1bef3c08da9a694c8b227505be51a'),
+(5,0,2791897195501522644,'46466586412349d9','117417d9a4a8ee24bddcdc9bdcf6e179fcb60b6c317243a9c4685511cc6d431c'),
+(6,0,6792711628856288157,'dbf504e88aed8645','d0d5c626a3b8fe1ebd7f699598db66b3339b88ebf6c592f5084fe17605ec59d0'),
+(7,0,3119824317930869694,'e782b7b64462612e','99cbf8837fa5e2ba83ad71ecb374eaf02d03702241ca55cfe5ffe1f2a863d957'),
+(8,0,3794080586062730107,'bd1665f87115f4d','20184aae78c3f3dc2cf4c3203ee21bfe3aaeec1b810ae9df863e797c0bcd55ae'),
+(9,0,1231874136231434167,'cb53449d2a1802d5','0a03a1bd09ce93daf3a5f23bcc784154be03325d3a28f028e8e7b424d6bcbfc2'),
+(10,0,1639105638458347602,'63422f80a9db4b35','5c50db9a6caf595c1db412000490cf87b247923987d35379d7cefe20d0ef024f'),
+(11,0,4736156835266842857,'da3c0a67e7ab7b71','e39809d529c09ee22cb5fa47e66b9a377513b515ca5cdbe4d415533600eaad59'),
+(12,0,1770282387116290123,'70de6fce85b343d0','87999cd0a49b4c0dec9170a4ecd4cd8cd2f41d5f5f7b91100230b4fb89889602'),
+(13,0,1568203365601900408,'d33a24f3bdb96c26','b345e22e724790dc561562cf5e2faa6e3f1bbafce0d5954671616c484a79ab60'),
+(14,0,2535335731963372372,'92c3dc9b6af1c437','7ad7ffd35ffdc3742975246fd81f5c322d4a1919dda29bfaf150e505ad744a40'),
+(15,0,4285352751542025145,'5ad60ebf55ea6052','64d10af504ed42e025f3dce5fdc05769a99a34c1fbf1c6d7a55bb68c5197c471');
 /*!40000 ALTER TABLE `_garner_upkeep` ENABLE KEYS */;
 UNLOCK TABLES;
 DROP TABLE IF EXISTS `_garner_users`;
@@ -302,7 +337,7 @@ CREATE TABLE `_garner_users` (
 LOCK TABLES `_garner_users` WRITE;
 /*!40000 ALTER TABLE `_garner_users` DISABLE KEYS */;
 INSERT INTO `_garner_users` VALUES
-(1,'desk','editor','north','$argon2id$v=19$m=65536,t=3,p=4$T1JBR05CVEtTU1YzREpPTkFUSUlJMjczTzU$P0/x7z8o91jUO8pR4mBlCH0AimKNCbyC1XOMvJ9QRtM','');
+(1,'desk','editor','north','$argon2id$v=19$m=65536,t=3,p=4$QUFVN1dOUjZZNENXVFNOTEFCTjVKVUhDSkI$e/r+mD7VcBhlanrl3LTbdGwnwAlA7CuHOoqzkrzBhTk','');
 /*!40000 ALTER TABLE `_garner_users` ENABLE KEYS */;
 UNLOCK TABLES;
 DROP TABLE IF EXISTS `current_stock`;
@@ -341,10 +376,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_2_134831083140921088_4 BEFORE INSERT ON "current_stock" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_2_8269212285998658809_4 BEFORE INSERT ON "current_stock" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 2 FOR UPDATE;
-IF _garner_edition <> 134831083140921088 THEN
+IF _garner_edition <> 8269212285998658809 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 2;
@@ -364,10 +399,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_2_134831083140921088_5 BEFORE UPDATE ON "current_stock" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_2_8269212285998658809_5 BEFORE UPDATE ON "current_stock" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 2 FOR UPDATE;
-IF _garner_edition <> 134831083140921088 THEN
+IF _garner_edition <> 8269212285998658809 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 2;
@@ -387,10 +422,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_2_134831083140921088_6 BEFORE DELETE ON "current_stock" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_2_8269212285998658809_6 BEFORE DELETE ON "current_stock" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 2 FOR UPDATE;
-IF _garner_edition <> 134831083140921088 THEN
+IF _garner_edition <> 8269212285998658809 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 2;
@@ -434,10 +469,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_4_2924112915526786458_4 BEFORE INSERT ON "events" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_4_417981031939001793_4 BEFORE INSERT ON "events" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 4 FOR UPDATE;
-IF _garner_edition <> 2924112915526786458 THEN
+IF _garner_edition <> 417981031939001793 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 4;
@@ -457,10 +492,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_4_2924112915526786458_5 BEFORE UPDATE ON "events" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_4_417981031939001793_5 BEFORE UPDATE ON "events" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 4 FOR UPDATE;
-IF _garner_edition <> 2924112915526786458 THEN
+IF _garner_edition <> 417981031939001793 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 4;
@@ -480,10 +515,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_4_2924112915526786458_6 BEFORE DELETE ON "events" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_4_417981031939001793_6 BEFORE DELETE ON "events" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 4 FOR UPDATE;
-IF _garner_edition <> 2924112915526786458 THEN
+IF _garner_edition <> 417981031939001793 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 4;
@@ -531,10 +566,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_4_2924112915526786458_0 BEFORE INSERT ON "events_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_4_417981031939001793_0 BEFORE INSERT ON "events_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 4 FOR UPDATE;
-IF _garner_edition <> 2924112915526786458 THEN
+IF _garner_edition <> 417981031939001793 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 IF NEW._op NOT IN ('insert', 'update', 'delete') THEN
@@ -559,10 +594,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_4_2924112915526786458_1 AFTER INSERT ON "events_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_4_417981031939001793_1 AFTER INSERT ON "events_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 4 FOR UPDATE;
-IF _garner_edition <> 2924112915526786458 THEN
+IF _garner_edition <> 417981031939001793 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 SELECT n._seq INTO _garner_newest FROM "events_history" n WHERE n."id" = NEW."id" ORDER BY n._valid_from DESC, n._seq DESC LIMIT 1 LOCK IN SHARE MODE;
@@ -588,10 +623,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_4_2924112915526786458_2 BEFORE UPDATE ON "events_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_4_417981031939001793_2 BEFORE UPDATE ON "events_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 4 FOR UPDATE;
-IF _garner_edition <> 2924112915526786458 THEN
+IF _garner_edition <> 417981031939001793 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 4;
@@ -611,10 +646,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_4_2924112915526786458_3 BEFORE DELETE ON "events_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_4_417981031939001793_3 BEFORE DELETE ON "events_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 4 FOR UPDATE;
-IF _garner_edition <> 2924112915526786458 THEN
+IF _garner_edition <> 417981031939001793 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 4;
@@ -683,10 +718,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_2_134831083140921088_0 BEFORE INSERT ON "historic_stock" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_2_8269212285998658809_0 BEFORE INSERT ON "historic_stock" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 2 FOR UPDATE;
-IF _garner_edition <> 134831083140921088 THEN
+IF _garner_edition <> 8269212285998658809 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 IF NEW._op NOT IN ('insert', 'update', 'delete') THEN
@@ -711,10 +746,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_2_134831083140921088_1 AFTER INSERT ON "historic_stock" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_2_8269212285998658809_1 AFTER INSERT ON "historic_stock" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 2 FOR UPDATE;
-IF _garner_edition <> 134831083140921088 THEN
+IF _garner_edition <> 8269212285998658809 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 SELECT n._seq INTO _garner_newest FROM "historic_stock" n WHERE n."site" = NEW."site" AND n."sku" = NEW."sku" ORDER BY n._valid_from DESC, n._seq DESC LIMIT 1 LOCK IN SHARE MODE;
@@ -740,10 +775,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_2_134831083140921088_2 BEFORE UPDATE ON "historic_stock" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_2_8269212285998658809_2 BEFORE UPDATE ON "historic_stock" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 2 FOR UPDATE;
-IF _garner_edition <> 134831083140921088 THEN
+IF _garner_edition <> 8269212285998658809 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 2;
@@ -763,10 +798,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_2_134831083140921088_3 BEFORE DELETE ON "historic_stock" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_2_8269212285998658809_3 BEFORE DELETE ON "historic_stock" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 2 FOR UPDATE;
-IF _garner_edition <> 134831083140921088 THEN
+IF _garner_edition <> 8269212285998658809 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 2;
@@ -796,9 +831,9 @@ CREATE TABLE `notes` (
 LOCK TABLES `notes` WRITE;
 /*!40000 ALTER TABLE `notes` DISABLE KEYS */;
 INSERT INTO `notes` VALUES
-('ann','yes',-264676503380481344,1,'insert','2027-01-02 18:22:50.263955',5,-529353006760962688),
-('ann','yes',-264676503380481343,2,'insert','2027-01-02 18:22:50.263955',5,-529353006760962688),
-('bo','no',1418080987094399152,3,'insert','2027-01-02 18:22:50.263955',5,2836161974188798305);
+('ann','yes',-264676503380481344,1,'insert','2027-01-02 18:37:12.879749',5,-529353006760962688),
+('ann','yes',-264676503380481343,2,'insert','2027-01-02 18:37:12.879749',5,-529353006760962688),
+('bo','no',1418080987094399152,3,'insert','2027-01-02 18:37:12.879749',5,2836161974188798305);
 /*!40000 ALTER TABLE `notes` ENABLE KEYS */;
 UNLOCK TABLES;
 /*!50003 SET @saved_cs_client      = @@character_set_client */ ;
@@ -810,10 +845,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_3_3427215675869302480_4 BEFORE INSERT ON "notes" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_3_1575181374619159004_4 BEFORE INSERT ON "notes" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 3 FOR UPDATE;
-IF _garner_edition <> 3427215675869302480 THEN
+IF _garner_edition <> 1575181374619159004 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 3;
@@ -833,10 +868,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_3_3427215675869302480_5 BEFORE UPDATE ON "notes" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_3_1575181374619159004_5 BEFORE UPDATE ON "notes" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 3 FOR UPDATE;
-IF _garner_edition <> 3427215675869302480 THEN
+IF _garner_edition <> 1575181374619159004 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 3;
@@ -856,10 +891,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_3_3427215675869302480_6 BEFORE DELETE ON "notes" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_3_1575181374619159004_6 BEFORE DELETE ON "notes" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 3 FOR UPDATE;
-IF _garner_edition <> 3427215675869302480 THEN
+IF _garner_edition <> 1575181374619159004 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 3;
@@ -890,9 +925,9 @@ CREATE TABLE `notes_history` (
 LOCK TABLES `notes_history` WRITE;
 /*!40000 ALTER TABLE `notes_history` DISABLE KEYS */;
 INSERT INTO `notes_history` VALUES
-('ann','yes',-264676503380481344,1,'insert','2027-01-02 18:22:50.263955',5,-529353006760962688),
-('ann','yes',-264676503380481343,2,'insert','2027-01-02 18:22:50.263955',5,-529353006760962688),
-('bo','no',1418080987094399152,3,'insert','2027-01-02 18:22:50.263955',5,2836161974188798305);
+('ann','yes',-264676503380481344,1,'insert','2027-01-02 18:37:12.879749',5,-529353006760962688),
+('ann','yes',-264676503380481343,2,'insert','2027-01-02 18:37:12.879749',5,-529353006760962688),
+('bo','no',1418080987094399152,3,'insert','2027-01-02 18:37:12.879749',5,2836161974188798305);
 /*!40000 ALTER TABLE `notes_history` ENABLE KEYS */;
 UNLOCK TABLES;
 /*!50003 SET @saved_cs_client      = @@character_set_client */ ;
@@ -904,10 +939,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_3_3427215675869302480_0 BEFORE INSERT ON "notes_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_3_1575181374619159004_0 BEFORE INSERT ON "notes_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 3 FOR UPDATE;
-IF _garner_edition <> 3427215675869302480 THEN
+IF _garner_edition <> 1575181374619159004 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 IF NEW._op NOT IN ('insert', 'update', 'delete') THEN
@@ -932,10 +967,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_3_3427215675869302480_1 AFTER INSERT ON "notes_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_3_1575181374619159004_1 AFTER INSERT ON "notes_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 3 FOR UPDATE;
-IF _garner_edition <> 3427215675869302480 THEN
+IF _garner_edition <> 1575181374619159004 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 SELECT n._seq INTO _garner_newest FROM "notes_history" n WHERE n."_key" = NEW."_key" ORDER BY n._valid_from DESC, n._seq DESC LIMIT 1 LOCK IN SHARE MODE;
@@ -961,10 +996,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_3_3427215675869302480_2 BEFORE UPDATE ON "notes_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_3_1575181374619159004_2 BEFORE UPDATE ON "notes_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 3 FOR UPDATE;
-IF _garner_edition <> 3427215675869302480 THEN
+IF _garner_edition <> 1575181374619159004 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 3;
@@ -984,10 +1019,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_3_3427215675869302480_3 BEFORE DELETE ON "notes_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_3_1575181374619159004_3 BEFORE DELETE ON "notes_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 3 FOR UPDATE;
-IF _garner_edition <> 3427215675869302480 THEN
+IF _garner_edition <> 1575181374619159004 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 3;
@@ -1031,9 +1066,9 @@ CREATE TABLE `offers` (
 LOCK TABLES `offers` WRITE;
 /*!40000 ALTER TABLE `offers` DISABLE KEYS */;
 INSERT INTO `offers` VALUES
-(1,900,1,'insert','2027-01-02 18:22:50.972353',9,7415357718742523827),
-(2,800,3,'update','2027-01-02 18:22:50.972353',9,-3010771373821544437),
-(5,500,4,'insert','2027-01-02 18:22:52.830333',15,-1529461888668285555);
+(1,900,1,'insert','2027-01-02 18:37:13.656047',9,7415357718742523827),
+(2,800,3,'update','2027-01-02 18:37:13.656047',9,-3010771373821544437),
+(5,500,4,'insert','2027-01-02 18:37:16.232185',15,-1529461888668285555);
 /*!40000 ALTER TABLE `offers` ENABLE KEYS */;
 UNLOCK TABLES;
 /*!50003 SET @saved_cs_client      = @@character_set_client */ ;
@@ -1045,10 +1080,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_7_5498662330130234580_4 BEFORE INSERT ON "offers" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_7_3119824317930869694_4 BEFORE INSERT ON "offers" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 7 FOR UPDATE;
-IF _garner_edition <> 5498662330130234580 THEN
+IF _garner_edition <> 3119824317930869694 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 7;
@@ -1068,10 +1103,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_7_5498662330130234580_5 BEFORE UPDATE ON "offers" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_7_3119824317930869694_5 BEFORE UPDATE ON "offers" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 7 FOR UPDATE;
-IF _garner_edition <> 5498662330130234580 THEN
+IF _garner_edition <> 3119824317930869694 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 7;
@@ -1091,10 +1126,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_7_5498662330130234580_6 BEFORE DELETE ON "offers" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_7_3119824317930869694_6 BEFORE DELETE ON "offers" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 7 FOR UPDATE;
-IF _garner_edition <> 5498662330130234580 THEN
+IF _garner_edition <> 3119824317930869694 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 7;
@@ -1124,10 +1159,10 @@ CREATE TABLE `offers_history` (
 LOCK TABLES `offers_history` WRITE;
 /*!40000 ALTER TABLE `offers_history` DISABLE KEYS */;
 INSERT INTO `offers_history` VALUES
-(1,900,1,'insert','2027-01-02 18:22:50.972353',9,7415357718742523827),
-(2,750,2,'insert','2027-01-02 18:22:50.972353',9,-8364232898933017183),
-(2,800,3,'update','2027-01-02 18:22:50.972353',9,-3010771373821544437),
-(5,500,4,'insert','2027-01-02 18:22:52.830333',15,-1529461888668285555);
+(1,900,1,'insert','2027-01-02 18:37:13.656047',9,7415357718742523827),
+(2,750,2,'insert','2027-01-02 18:37:13.656047',9,-8364232898933017183),
+(2,800,3,'update','2027-01-02 18:37:13.656047',9,-3010771373821544437),
+(5,500,4,'insert','2027-01-02 18:37:16.232185',15,-1529461888668285555);
 /*!40000 ALTER TABLE `offers_history` ENABLE KEYS */;
 UNLOCK TABLES;
 /*!50003 SET @saved_cs_client      = @@character_set_client */ ;
@@ -1139,10 +1174,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_7_5498662330130234580_0 BEFORE INSERT ON "offers_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_7_3119824317930869694_0 BEFORE INSERT ON "offers_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 7 FOR UPDATE;
-IF _garner_edition <> 5498662330130234580 THEN
+IF _garner_edition <> 3119824317930869694 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 IF NEW._op NOT IN ('insert', 'update', 'delete') THEN
@@ -1167,10 +1202,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_7_5498662330130234580_1 AFTER INSERT ON "offers_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_7_3119824317930869694_1 AFTER INSERT ON "offers_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 7 FOR UPDATE;
-IF _garner_edition <> 5498662330130234580 THEN
+IF _garner_edition <> 3119824317930869694 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 SELECT n._seq INTO _garner_newest FROM "offers_history" n WHERE n."id" = NEW."id" ORDER BY n._valid_from DESC, n._seq DESC LIMIT 1 LOCK IN SHARE MODE;
@@ -1196,10 +1231,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_7_5498662330130234580_2 BEFORE UPDATE ON "offers_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_7_3119824317930869694_2 BEFORE UPDATE ON "offers_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 7 FOR UPDATE;
-IF _garner_edition <> 5498662330130234580 THEN
+IF _garner_edition <> 3119824317930869694 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 7;
@@ -1219,10 +1254,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_7_5498662330130234580_3 BEFORE DELETE ON "offers_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_7_3119824317930869694_3 BEFORE DELETE ON "offers_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 7 FOR UPDATE;
-IF _garner_edition <> 5498662330130234580 THEN
+IF _garner_edition <> 3119824317930869694 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 7;
@@ -1266,8 +1301,8 @@ CREATE TABLE `orders` (
 LOCK TABLES `orders` WRITE;
 /*!40000 ALTER TABLE `orders` DISABLE KEYS */;
 INSERT INTO `orders` VALUES
-(1,10,100,1,'insert','2027-01-02 18:22:51.130040',10,6373422229510205878),
-(2,20,200,2,'insert','2027-01-02 18:22:51.130040',10,-1616786911876895715);
+(1,10,100,1,'insert','2027-01-02 18:37:13.905510',10,6373422229510205878),
+(2,20,200,2,'insert','2027-01-02 18:37:13.905510',10,-1616786911876895715);
 /*!40000 ALTER TABLE `orders` ENABLE KEYS */;
 UNLOCK TABLES;
 /*!50003 SET @saved_cs_client      = @@character_set_client */ ;
@@ -1279,10 +1314,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_8_5706897011269287286_4 BEFORE INSERT ON "orders" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_8_3794080586062730107_4 BEFORE INSERT ON "orders" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 8 FOR UPDATE;
-IF _garner_edition <> 5706897011269287286 THEN
+IF _garner_edition <> 3794080586062730107 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 8;
@@ -1302,10 +1337,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_8_5706897011269287286_5 BEFORE UPDATE ON "orders" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_8_3794080586062730107_5 BEFORE UPDATE ON "orders" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 8 FOR UPDATE;
-IF _garner_edition <> 5706897011269287286 THEN
+IF _garner_edition <> 3794080586062730107 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 8;
@@ -1325,10 +1360,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_8_5706897011269287286_6 BEFORE DELETE ON "orders" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_8_3794080586062730107_6 BEFORE DELETE ON "orders" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 8 FOR UPDATE;
-IF _garner_edition <> 5706897011269287286 THEN
+IF _garner_edition <> 3794080586062730107 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 8;
@@ -1359,8 +1394,8 @@ CREATE TABLE `orders_history` (
 LOCK TABLES `orders_history` WRITE;
 /*!40000 ALTER TABLE `orders_history` DISABLE KEYS */;
 INSERT INTO `orders_history` VALUES
-(1,10,100,1,'insert','2027-01-02 18:22:51.130040',10,6373422229510205878),
-(2,20,200,2,'insert','2027-01-02 18:22:51.130040',10,-1616786911876895715);
+(1,10,100,1,'insert','2027-01-02 18:37:13.905510',10,6373422229510205878),
+(2,20,200,2,'insert','2027-01-02 18:37:13.905510',10,-1616786911876895715);
 /*!40000 ALTER TABLE `orders_history` ENABLE KEYS */;
 UNLOCK TABLES;
 /*!50003 SET @saved_cs_client      = @@character_set_client */ ;
@@ -1372,10 +1407,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_8_5706897011269287286_0 BEFORE INSERT ON "orders_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_8_3794080586062730107_0 BEFORE INSERT ON "orders_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 8 FOR UPDATE;
-IF _garner_edition <> 5706897011269287286 THEN
+IF _garner_edition <> 3794080586062730107 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 IF NEW._op NOT IN ('insert', 'update', 'delete') THEN
@@ -1400,10 +1435,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_8_5706897011269287286_1 AFTER INSERT ON "orders_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_8_3794080586062730107_1 AFTER INSERT ON "orders_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 8 FOR UPDATE;
-IF _garner_edition <> 5706897011269287286 THEN
+IF _garner_edition <> 3794080586062730107 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 SELECT n._seq INTO _garner_newest FROM "orders_history" n WHERE n."id" = NEW."id" ORDER BY n._valid_from DESC, n._seq DESC LIMIT 1 LOCK IN SHARE MODE;
@@ -1429,10 +1464,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_8_5706897011269287286_2 BEFORE UPDATE ON "orders_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_8_3794080586062730107_2 BEFORE UPDATE ON "orders_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 8 FOR UPDATE;
-IF _garner_edition <> 5706897011269287286 THEN
+IF _garner_edition <> 3794080586062730107 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 8;
@@ -1452,10 +1487,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_8_5706897011269287286_3 BEFORE DELETE ON "orders_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_8_3794080586062730107_3 BEFORE DELETE ON "orders_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 8 FOR UPDATE;
-IF _garner_edition <> 5706897011269287286 THEN
+IF _garner_edition <> 3794080586062730107 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 8;
@@ -1500,8 +1535,8 @@ CREATE TABLE `pages` (
 
 LOCK TABLES `pages` WRITE;
 /*!40000 ALTER TABLE `pages` DISABLE KEYS */;
-INSERT INTO `pages` (`url`, `hits`, `_seq`, `_op`, `_valid_from`, `_run`, `_hash`, `_garner_key_hash`) VALUES ('/',1,1,'insert','2027-01-02 18:22:50.834616',8,-5207924961833090132,0xB4B51F5BB4E8064915FA97864BFCCA8961777EAD5FD70B7FF073F9655E363E26),
-('/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/',2,2,'insert','2027-01-02 18:22:50.834616',8,-3810227131607155303,0x2D7898582FF8FF2B8D265CA8A2955E5FF6A445A0BF9AFA0F7A450FA04DE5FA70);
+INSERT INTO `pages` (`url`, `hits`, `_seq`, `_op`, `_valid_from`, `_run`, `_hash`, `_garner_key_hash`) VALUES ('/',1,1,'insert','2027-01-02 18:37:13.424948',8,-5207924961833090132,0xB4B51F5BB4E8064915FA97864BFCCA8961777EAD5FD70B7FF073F9655E363E26),
+('/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/',2,2,'insert','2027-01-02 18:37:13.424948',8,-3810227131607155303,0x2D7898582FF8FF2B8D265CA8A2955E5FF6A445A0BF9AFA0F7A450FA04DE5FA70);
 /*!40000 ALTER TABLE `pages` ENABLE KEYS */;
 UNLOCK TABLES;
 /*!50003 SET @saved_cs_client      = @@character_set_client */ ;
@@ -1513,10 +1548,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_6_747727520665582601_4 BEFORE INSERT ON "pages" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_6_6792711628856288157_4 BEFORE INSERT ON "pages" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 6 FOR UPDATE;
-IF _garner_edition <> 747727520665582601 THEN
+IF _garner_edition <> 6792711628856288157 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 6;
@@ -1536,10 +1571,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_6_747727520665582601_5 BEFORE UPDATE ON "pages" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_6_6792711628856288157_5 BEFORE UPDATE ON "pages" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 6 FOR UPDATE;
-IF _garner_edition <> 747727520665582601 THEN
+IF _garner_edition <> 6792711628856288157 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 6;
@@ -1559,10 +1594,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_6_747727520665582601_6 BEFORE DELETE ON "pages" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_6_6792711628856288157_6 BEFORE DELETE ON "pages" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 6 FOR UPDATE;
-IF _garner_edition <> 747727520665582601 THEN
+IF _garner_edition <> 6792711628856288157 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 6;
@@ -1592,8 +1627,8 @@ CREATE TABLE `pages_history` (
 LOCK TABLES `pages_history` WRITE;
 /*!40000 ALTER TABLE `pages_history` DISABLE KEYS */;
 INSERT INTO `pages_history` VALUES
-('/',1,1,'insert','2027-01-02 18:22:50.834616',8,-5207924961833090132),
-('/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/',2,2,'insert','2027-01-02 18:22:50.834616',8,-3810227131607155303);
+('/',1,1,'insert','2027-01-02 18:37:13.424948',8,-5207924961833090132),
+('/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/',2,2,'insert','2027-01-02 18:37:13.424948',8,-3810227131607155303);
 /*!40000 ALTER TABLE `pages_history` ENABLE KEYS */;
 UNLOCK TABLES;
 /*!50003 SET @saved_cs_client      = @@character_set_client */ ;
@@ -1605,10 +1640,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_6_747727520665582601_0 BEFORE INSERT ON "pages_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_6_6792711628856288157_0 BEFORE INSERT ON "pages_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 6 FOR UPDATE;
-IF _garner_edition <> 747727520665582601 THEN
+IF _garner_edition <> 6792711628856288157 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 IF NEW._op NOT IN ('insert', 'update', 'delete') THEN
@@ -1633,10 +1668,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_6_747727520665582601_1 AFTER INSERT ON "pages_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_6_6792711628856288157_1 AFTER INSERT ON "pages_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 6 FOR UPDATE;
-IF _garner_edition <> 747727520665582601 THEN
+IF _garner_edition <> 6792711628856288157 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 SELECT n._seq INTO _garner_newest FROM "pages_history" n WHERE n."url" = NEW."url" ORDER BY n._valid_from DESC, n._seq DESC LIMIT 1 LOCK IN SHARE MODE;
@@ -1662,10 +1697,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_6_747727520665582601_2 BEFORE UPDATE ON "pages_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_6_6792711628856288157_2 BEFORE UPDATE ON "pages_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 6 FOR UPDATE;
-IF _garner_edition <> 747727520665582601 THEN
+IF _garner_edition <> 6792711628856288157 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 6;
@@ -1685,10 +1720,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_6_747727520665582601_3 BEFORE DELETE ON "pages_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_6_6792711628856288157_3 BEFORE DELETE ON "pages_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 6 FOR UPDATE;
-IF _garner_edition <> 747727520665582601 THEN
+IF _garner_edition <> 6792711628856288157 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 6;
@@ -1731,8 +1766,8 @@ CREATE TABLE `people` (
 LOCK TABLES `people` WRITE;
 /*!40000 ALTER TABLE `people` DISABLE KEYS */;
 INSERT INTO `people` VALUES
-('ann@example.org',31,1,'insert','2027-01-02 18:22:50.646272',7,-2516715043263371605),
-('di@example.org',28,3,'insert','2027-01-02 18:22:52.922539',NULL,NULL);
+('ann@example.org',31,1,'insert','2027-01-02 18:37:13.340150',7,-2516715043263371605),
+('di@example.org',28,3,'insert','2027-01-02 18:37:16.271757',NULL,NULL);
 /*!40000 ALTER TABLE `people` ENABLE KEYS */;
 UNLOCK TABLES;
 /*!50003 SET @saved_cs_client      = @@character_set_client */ ;
@@ -1744,10 +1779,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_5_2128981219286785592_4 BEFORE INSERT ON "people" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_5_2791897195501522644_4 BEFORE INSERT ON "people" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 5 FOR UPDATE;
-IF _garner_edition <> 2128981219286785592 THEN
+IF _garner_edition <> 2791897195501522644 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 5;
@@ -1767,10 +1802,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_5_2128981219286785592_5 BEFORE UPDATE ON "people" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_5_2791897195501522644_5 BEFORE UPDATE ON "people" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 5 FOR UPDATE;
-IF _garner_edition <> 2128981219286785592 THEN
+IF _garner_edition <> 2791897195501522644 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 5;
@@ -1790,10 +1825,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_5_2128981219286785592_6 BEFORE DELETE ON "people" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_5_2791897195501522644_6 BEFORE DELETE ON "people" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 5 FOR UPDATE;
-IF _garner_edition <> 2128981219286785592 THEN
+IF _garner_edition <> 2791897195501522644 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 5;
@@ -1823,8 +1858,8 @@ CREATE TABLE `people_history` (
 LOCK TABLES `people_history` WRITE;
 /*!40000 ALTER TABLE `people_history` DISABLE KEYS */;
 INSERT INTO `people_history` VALUES
-('ann@example.org',31,1,'insert','2027-01-02 18:22:50.646272',7,-2516715043263371605),
-('di@example.org',28,3,'insert','2027-01-02 18:22:52.922539',NULL,NULL);
+('ann@example.org',31,1,'insert','2027-01-02 18:37:13.340150',7,-2516715043263371605),
+('di@example.org',28,3,'insert','2027-01-02 18:37:16.271757',NULL,NULL);
 /*!40000 ALTER TABLE `people_history` ENABLE KEYS */;
 UNLOCK TABLES;
 /*!50003 SET @saved_cs_client      = @@character_set_client */ ;
@@ -1836,10 +1871,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_5_2128981219286785592_0 BEFORE INSERT ON "people_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_5_2791897195501522644_0 BEFORE INSERT ON "people_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 5 FOR UPDATE;
-IF _garner_edition <> 2128981219286785592 THEN
+IF _garner_edition <> 2791897195501522644 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 IF NEW._op NOT IN ('insert', 'update', 'delete') THEN
@@ -1864,10 +1899,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_5_2128981219286785592_1 AFTER INSERT ON "people_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_5_2791897195501522644_1 AFTER INSERT ON "people_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 5 FOR UPDATE;
-IF _garner_edition <> 2128981219286785592 THEN
+IF _garner_edition <> 2791897195501522644 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 SELECT n._seq INTO _garner_newest FROM "people_history" n WHERE n."email" = NEW."email" ORDER BY n._valid_from DESC, n._seq DESC LIMIT 1 LOCK IN SHARE MODE;
@@ -1893,10 +1928,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_5_2128981219286785592_2 BEFORE UPDATE ON "people_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_5_2791897195501522644_2 BEFORE UPDATE ON "people_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 5 FOR UPDATE;
-IF _garner_edition <> 2128981219286785592 THEN
+IF _garner_edition <> 2791897195501522644 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 5;
@@ -1916,10 +1951,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_5_2128981219286785592_3 BEFORE DELETE ON "people_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_5_2791897195501522644_3 BEFORE DELETE ON "people_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 5 FOR UPDATE;
-IF _garner_edition <> 2128981219286785592 THEN
+IF _garner_edition <> 2791897195501522644 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 5;
@@ -1965,9 +2000,9 @@ CREATE TABLE `pim_albums` (
 LOCK TABLES `pim_albums` WRITE;
 /*!40000 ALTER TABLE `pim_albums` DISABLE KEYS */;
 INSERT INTO `pim_albums` VALUES
-(1,'{\"de\":\"Nachtzug\",\"en\":\"Night Train\"}',4.500000000000000000000000000000,0,0,1,'insert','2027-01-02 18:22:51.211054',11,5618929806894636987),
-(2,'{\"de\":\"Ebbe\"}',3.000000000000000000000000000000,0,0,2,'insert','2027-01-02 18:22:51.211054',11,2396972920687172991),
-(3,'{\"en\":\"Paper Boats\"}',5.000000000000000000000000000000,0,0,3,'insert','2027-01-02 18:22:51.211054',11,-5376490845985551834);
+(1,'{\"de\":\"Nachtzug\",\"en\":\"Night Train\"}',4.500000000000000000000000000000,0,0,1,'insert','2027-01-02 18:37:14.140028',11,5618929806894636987),
+(2,'{\"de\":\"Ebbe\"}',3.000000000000000000000000000000,0,0,2,'insert','2027-01-02 18:37:14.140028',11,2396972920687172991),
+(3,'{\"en\":\"Paper Boats\"}',5.000000000000000000000000000000,0,0,3,'insert','2027-01-02 18:37:14.140028',11,-5376490845985551834);
 /*!40000 ALTER TABLE `pim_albums` ENABLE KEYS */;
 UNLOCK TABLES;
 /*!50003 SET @saved_cs_client      = @@character_set_client */ ;
@@ -1979,10 +2014,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_10_8554653485992194799_4 BEFORE INSERT ON "pim_albums" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_10_1639105638458347602_4 BEFORE INSERT ON "pim_albums" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 10 FOR UPDATE;
-IF _garner_edition <> 8554653485992194799 THEN
+IF _garner_edition <> 1639105638458347602 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 10;
@@ -2002,10 +2037,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_10_8554653485992194799_5 BEFORE UPDATE ON "pim_albums" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_10_1639105638458347602_5 BEFORE UPDATE ON "pim_albums" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 10 FOR UPDATE;
-IF _garner_edition <> 8554653485992194799 THEN
+IF _garner_edition <> 1639105638458347602 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 10;
@@ -2025,10 +2060,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_10_8554653485992194799_6 BEFORE DELETE ON "pim_albums" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_10_1639105638458347602_6 BEFORE DELETE ON "pim_albums" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 10 FOR UPDATE;
-IF _garner_edition <> 8554653485992194799 THEN
+IF _garner_edition <> 1639105638458347602 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 10;
@@ -2061,9 +2096,9 @@ CREATE TABLE `pim_albums_history` (
 LOCK TABLES `pim_albums_history` WRITE;
 /*!40000 ALTER TABLE `pim_albums_history` DISABLE KEYS */;
 INSERT INTO `pim_albums_history` VALUES
-(1,'{\"de\":\"Nachtzug\",\"en\":\"Night Train\"}',4.500000000000000000000000000000,0,0,1,'insert','2027-01-02 18:22:51.211054',11,5618929806894636987),
-(2,'{\"de\":\"Ebbe\"}',3.000000000000000000000000000000,0,0,2,'insert','2027-01-02 18:22:51.211054',11,2396972920687172991),
-(3,'{\"en\":\"Paper Boats\"}',5.000000000000000000000000000000,0,0,3,'insert','2027-01-02 18:22:51.211054',11,-5376490845985551834);
+(1,'{\"de\":\"Nachtzug\",\"en\":\"Night Train\"}',4.500000000000000000000000000000,0,0,1,'insert','2027-01-02 18:37:14.140028',11,5618929806894636987),
+(2,'{\"de\":\"Ebbe\"}',3.000000000000000000000000000000,0,0,2,'insert','2027-01-02 18:37:14.140028',11,2396972920687172991),
+(3,'{\"en\":\"Paper Boats\"}',5.000000000000000000000000000000,0,0,3,'insert','2027-01-02 18:37:14.140028',11,-5376490845985551834);
 /*!40000 ALTER TABLE `pim_albums_history` ENABLE KEYS */;
 UNLOCK TABLES;
 /*!50003 SET @saved_cs_client      = @@character_set_client */ ;
@@ -2075,10 +2110,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_10_8554653485992194799_0 BEFORE INSERT ON "pim_albums_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_10_1639105638458347602_0 BEFORE INSERT ON "pim_albums_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 10 FOR UPDATE;
-IF _garner_edition <> 8554653485992194799 THEN
+IF _garner_edition <> 1639105638458347602 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 IF NEW._op NOT IN ('insert', 'update', 'delete') THEN
@@ -2103,10 +2138,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_10_8554653485992194799_1 AFTER INSERT ON "pim_albums_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_10_1639105638458347602_1 AFTER INSERT ON "pim_albums_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 10 FOR UPDATE;
-IF _garner_edition <> 8554653485992194799 THEN
+IF _garner_edition <> 1639105638458347602 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 SELECT n._seq INTO _garner_newest FROM "pim_albums_history" n WHERE n."id" = NEW."id" ORDER BY n._valid_from DESC, n._seq DESC LIMIT 1 LOCK IN SHARE MODE;
@@ -2132,10 +2167,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_10_8554653485992194799_2 BEFORE UPDATE ON "pim_albums_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_10_1639105638458347602_2 BEFORE UPDATE ON "pim_albums_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 10 FOR UPDATE;
-IF _garner_edition <> 8554653485992194799 THEN
+IF _garner_edition <> 1639105638458347602 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 10;
@@ -2155,10 +2190,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_10_8554653485992194799_3 BEFORE DELETE ON "pim_albums_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_10_1639105638458347602_3 BEFORE DELETE ON "pim_albums_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 10 FOR UPDATE;
-IF _garner_edition <> 8554653485992194799 THEN
+IF _garner_edition <> 1639105638458347602 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 10;
@@ -2207,11 +2242,11 @@ CREATE TABLE `pim_songs` (
 LOCK TABLES `pim_songs` WRITE;
 /*!40000 ALTER TABLE `pim_songs` DISABLE KEYS */;
 INSERT INTO `pim_songs` VALUES
-(1,'Departure',214,0,0,1,'insert','2027-01-02 18:22:51.211054',11,-8007041431811531962),
-(2,'Sleeper Car',187,0,0,2,'insert','2027-01-02 18:22:51.211054',11,1115643205081060580),
-(3,'Low Water',240,0,0,3,'insert','2027-01-02 18:22:51.211054',11,2257560108441040958),
-(4,'Fold',158,0,0,4,'insert','2027-01-02 18:22:51.211054',11,-8191751014590456933),
-(5,'Sketch',95,0,0,5,'insert','2027-01-02 18:22:51.211054',11,5903442701476574467);
+(1,'Departure',214,0,0,1,'insert','2027-01-02 18:37:14.140028',11,-8007041431811531962),
+(2,'Sleeper Car',187,0,0,2,'insert','2027-01-02 18:37:14.140028',11,1115643205081060580),
+(3,'Low Water',240,0,0,3,'insert','2027-01-02 18:37:14.140028',11,2257560108441040958),
+(4,'Fold',158,0,0,4,'insert','2027-01-02 18:37:14.140028',11,-8191751014590456933),
+(5,'Sketch',95,0,0,5,'insert','2027-01-02 18:37:14.140028',11,5903442701476574467);
 /*!40000 ALTER TABLE `pim_songs` ENABLE KEYS */;
 UNLOCK TABLES;
 /*!50003 SET @saved_cs_client      = @@character_set_client */ ;
@@ -2223,10 +2258,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_9_9118610899182077902_4 BEFORE INSERT ON "pim_songs" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_9_1231874136231434167_4 BEFORE INSERT ON "pim_songs" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 9 FOR UPDATE;
-IF _garner_edition <> 9118610899182077902 THEN
+IF _garner_edition <> 1231874136231434167 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 9;
@@ -2246,10 +2281,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_9_9118610899182077902_5 BEFORE UPDATE ON "pim_songs" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_9_1231874136231434167_5 BEFORE UPDATE ON "pim_songs" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 9 FOR UPDATE;
-IF _garner_edition <> 9118610899182077902 THEN
+IF _garner_edition <> 1231874136231434167 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 9;
@@ -2269,10 +2304,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_9_9118610899182077902_6 BEFORE DELETE ON "pim_songs" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_9_1231874136231434167_6 BEFORE DELETE ON "pim_songs" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 9 FOR UPDATE;
-IF _garner_edition <> 9118610899182077902 THEN
+IF _garner_edition <> 1231874136231434167 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 9;
@@ -2302,10 +2337,10 @@ CREATE TABLE `pim_songs_album` (
 LOCK TABLES `pim_songs_album` WRITE;
 /*!40000 ALTER TABLE `pim_songs_album` DISABLE KEYS */;
 INSERT INTO `pim_songs_album` VALUES
-(1,1,1,1,'insert','2027-01-02 18:22:51.211054',11,2668486910668689755),
-(2,1,1,2,'insert','2027-01-02 18:22:51.211054',11,-1274547619880222847),
-(3,2,1,3,'insert','2027-01-02 18:22:51.211054',11,6330418580911758244),
-(4,3,1,4,'insert','2027-01-02 18:22:51.211054',11,1896094539571081052);
+(1,1,1,1,'insert','2027-01-02 18:37:14.140028',11,2668486910668689755),
+(2,1,1,2,'insert','2027-01-02 18:37:14.140028',11,-1274547619880222847),
+(3,2,1,3,'insert','2027-01-02 18:37:14.140028',11,6330418580911758244),
+(4,3,1,4,'insert','2027-01-02 18:37:14.140028',11,1896094539571081052);
 /*!40000 ALTER TABLE `pim_songs_album` ENABLE KEYS */;
 UNLOCK TABLES;
 /*!50003 SET @saved_cs_client      = @@character_set_client */ ;
@@ -2317,10 +2352,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_11_1962693437900735167_4 BEFORE INSERT ON "pim_songs_album" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_11_4736156835266842857_4 BEFORE INSERT ON "pim_songs_album" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 11 FOR UPDATE;
-IF _garner_edition <> 1962693437900735167 THEN
+IF _garner_edition <> 4736156835266842857 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 11;
@@ -2340,10 +2375,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_11_1962693437900735167_5 BEFORE UPDATE ON "pim_songs_album" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_11_4736156835266842857_5 BEFORE UPDATE ON "pim_songs_album" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 11 FOR UPDATE;
-IF _garner_edition <> 1962693437900735167 THEN
+IF _garner_edition <> 4736156835266842857 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 11;
@@ -2363,10 +2398,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_11_1962693437900735167_6 BEFORE DELETE ON "pim_songs_album" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_11_4736156835266842857_6 BEFORE DELETE ON "pim_songs_album" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 11 FOR UPDATE;
-IF _garner_edition <> 1962693437900735167 THEN
+IF _garner_edition <> 4736156835266842857 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 11;
@@ -2397,10 +2432,10 @@ CREATE TABLE `pim_songs_album_history` (
 LOCK TABLES `pim_songs_album_history` WRITE;
 /*!40000 ALTER TABLE `pim_songs_album_history` DISABLE KEYS */;
 INSERT INTO `pim_songs_album_history` VALUES
-(1,1,1,1,'insert','2027-01-02 18:22:51.211054',11,2668486910668689755),
-(2,1,1,2,'insert','2027-01-02 18:22:51.211054',11,-1274547619880222847),
-(3,2,1,3,'insert','2027-01-02 18:22:51.211054',11,6330418580911758244),
-(4,3,1,4,'insert','2027-01-02 18:22:51.211054',11,1896094539571081052);
+(1,1,1,1,'insert','2027-01-02 18:37:14.140028',11,2668486910668689755),
+(2,1,1,2,'insert','2027-01-02 18:37:14.140028',11,-1274547619880222847),
+(3,2,1,3,'insert','2027-01-02 18:37:14.140028',11,6330418580911758244),
+(4,3,1,4,'insert','2027-01-02 18:37:14.140028',11,1896094539571081052);
 /*!40000 ALTER TABLE `pim_songs_album_history` ENABLE KEYS */;
 UNLOCK TABLES;
 /*!50003 SET @saved_cs_client      = @@character_set_client */ ;
@@ -2412,10 +2447,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_11_1962693437900735167_0 BEFORE INSERT ON "pim_songs_album_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_11_4736156835266842857_0 BEFORE INSERT ON "pim_songs_album_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 11 FOR UPDATE;
-IF _garner_edition <> 1962693437900735167 THEN
+IF _garner_edition <> 4736156835266842857 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 IF NEW._op NOT IN ('insert', 'update', 'delete') THEN
@@ -2440,10 +2475,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_11_1962693437900735167_1 AFTER INSERT ON "pim_songs_album_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_11_4736156835266842857_1 AFTER INSERT ON "pim_songs_album_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 11 FOR UPDATE;
-IF _garner_edition <> 1962693437900735167 THEN
+IF _garner_edition <> 4736156835266842857 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 SELECT n._seq INTO _garner_newest FROM "pim_songs_album_history" n WHERE n."from_id" = NEW."from_id" AND n."to_id" = NEW."to_id" ORDER BY n._valid_from DESC, n._seq DESC LIMIT 1 LOCK IN SHARE MODE;
@@ -2469,10 +2504,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_11_1962693437900735167_2 BEFORE UPDATE ON "pim_songs_album_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_11_4736156835266842857_2 BEFORE UPDATE ON "pim_songs_album_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 11 FOR UPDATE;
-IF _garner_edition <> 1962693437900735167 THEN
+IF _garner_edition <> 4736156835266842857 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 11;
@@ -2492,10 +2527,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_11_1962693437900735167_3 BEFORE DELETE ON "pim_songs_album_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_11_4736156835266842857_3 BEFORE DELETE ON "pim_songs_album_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 11 FOR UPDATE;
-IF _garner_edition <> 1962693437900735167 THEN
+IF _garner_edition <> 4736156835266842857 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 11;
@@ -2543,11 +2578,11 @@ CREATE TABLE `pim_songs_history` (
 LOCK TABLES `pim_songs_history` WRITE;
 /*!40000 ALTER TABLE `pim_songs_history` DISABLE KEYS */;
 INSERT INTO `pim_songs_history` VALUES
-(1,'Departure',214,0,0,1,'insert','2027-01-02 18:22:51.211054',11,-8007041431811531962),
-(2,'Sleeper Car',187,0,0,2,'insert','2027-01-02 18:22:51.211054',11,1115643205081060580),
-(3,'Low Water',240,0,0,3,'insert','2027-01-02 18:22:51.211054',11,2257560108441040958),
-(4,'Fold',158,0,0,4,'insert','2027-01-02 18:22:51.211054',11,-8191751014590456933),
-(5,'Sketch',95,0,0,5,'insert','2027-01-02 18:22:51.211054',11,5903442701476574467);
+(1,'Departure',214,0,0,1,'insert','2027-01-02 18:37:14.140028',11,-8007041431811531962),
+(2,'Sleeper Car',187,0,0,2,'insert','2027-01-02 18:37:14.140028',11,1115643205081060580),
+(3,'Low Water',240,0,0,3,'insert','2027-01-02 18:37:14.140028',11,2257560108441040958),
+(4,'Fold',158,0,0,4,'insert','2027-01-02 18:37:14.140028',11,-8191751014590456933),
+(5,'Sketch',95,0,0,5,'insert','2027-01-02 18:37:14.140028',11,5903442701476574467);
 /*!40000 ALTER TABLE `pim_songs_history` ENABLE KEYS */;
 UNLOCK TABLES;
 /*!50003 SET @saved_cs_client      = @@character_set_client */ ;
@@ -2559,10 +2594,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_9_9118610899182077902_0 BEFORE INSERT ON "pim_songs_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_9_1231874136231434167_0 BEFORE INSERT ON "pim_songs_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 9 FOR UPDATE;
-IF _garner_edition <> 9118610899182077902 THEN
+IF _garner_edition <> 1231874136231434167 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 IF NEW._op NOT IN ('insert', 'update', 'delete') THEN
@@ -2587,10 +2622,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_9_9118610899182077902_1 AFTER INSERT ON "pim_songs_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_9_1231874136231434167_1 AFTER INSERT ON "pim_songs_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 9 FOR UPDATE;
-IF _garner_edition <> 9118610899182077902 THEN
+IF _garner_edition <> 1231874136231434167 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 SELECT n._seq INTO _garner_newest FROM "pim_songs_history" n WHERE n."id" = NEW."id" ORDER BY n._valid_from DESC, n._seq DESC LIMIT 1 LOCK IN SHARE MODE;
@@ -2616,10 +2651,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_9_9118610899182077902_2 BEFORE UPDATE ON "pim_songs_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_9_1231874136231434167_2 BEFORE UPDATE ON "pim_songs_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 9 FOR UPDATE;
-IF _garner_edition <> 9118610899182077902 THEN
+IF _garner_edition <> 1231874136231434167 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 9;
@@ -2639,10 +2674,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_9_9118610899182077902_3 BEFORE DELETE ON "pim_songs_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_9_1231874136231434167_3 BEFORE DELETE ON "pim_songs_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 9 FOR UPDATE;
-IF _garner_edition <> 9118610899182077902 THEN
+IF _garner_edition <> 1231874136231434167 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 9;
@@ -2701,10 +2736,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_14_8927786337550508892_4 BEFORE INSERT ON "rents" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_14_2535335731963372372_4 BEFORE INSERT ON "rents" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 14 FOR UPDATE;
-IF _garner_edition <> 8927786337550508892 THEN
+IF _garner_edition <> 2535335731963372372 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 14;
@@ -2724,10 +2759,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_14_8927786337550508892_5 BEFORE UPDATE ON "rents" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_14_2535335731963372372_5 BEFORE UPDATE ON "rents" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 14 FOR UPDATE;
-IF _garner_edition <> 8927786337550508892 THEN
+IF _garner_edition <> 2535335731963372372 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 14;
@@ -2747,10 +2782,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_14_8927786337550508892_6 BEFORE DELETE ON "rents" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_14_2535335731963372372_6 BEFORE DELETE ON "rents" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 14 FOR UPDATE;
-IF _garner_edition <> 8927786337550508892 THEN
+IF _garner_edition <> 2535335731963372372 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 14;
@@ -2793,10 +2828,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_14_8927786337550508892_0 BEFORE INSERT ON "rents_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_14_2535335731963372372_0 BEFORE INSERT ON "rents_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 14 FOR UPDATE;
-IF _garner_edition <> 8927786337550508892 THEN
+IF _garner_edition <> 2535335731963372372 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 IF NEW._op NOT IN ('insert', 'update', 'delete') THEN
@@ -2821,10 +2856,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_14_8927786337550508892_1 AFTER INSERT ON "rents_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_14_2535335731963372372_1 AFTER INSERT ON "rents_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 14 FOR UPDATE;
-IF _garner_edition <> 8927786337550508892 THEN
+IF _garner_edition <> 2535335731963372372 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 SELECT n._seq INTO _garner_newest FROM "rents_history" n WHERE n."id" = NEW."id" ORDER BY n._valid_from DESC, n._seq DESC LIMIT 1 LOCK IN SHARE MODE;
@@ -2850,10 +2885,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_14_8927786337550508892_2 BEFORE UPDATE ON "rents_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_14_2535335731963372372_2 BEFORE UPDATE ON "rents_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 14 FOR UPDATE;
-IF _garner_edition <> 8927786337550508892 THEN
+IF _garner_edition <> 2535335731963372372 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 14;
@@ -2873,10 +2908,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_14_8927786337550508892_3 BEFORE DELETE ON "rents_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_14_2535335731963372372_3 BEFORE DELETE ON "rents_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 14 FOR UPDATE;
-IF _garner_edition <> 8927786337550508892 THEN
+IF _garner_edition <> 2535335731963372372 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 14;
@@ -2938,10 +2973,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_12_4466496504601850175_4 BEFORE INSERT ON "sample" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_12_1770282387116290123_4 BEFORE INSERT ON "sample" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 12 FOR UPDATE;
-IF _garner_edition <> 4466496504601850175 THEN
+IF _garner_edition <> 1770282387116290123 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 12;
@@ -2961,10 +2996,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_12_4466496504601850175_5 BEFORE UPDATE ON "sample" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_12_1770282387116290123_5 BEFORE UPDATE ON "sample" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 12 FOR UPDATE;
-IF _garner_edition <> 4466496504601850175 THEN
+IF _garner_edition <> 1770282387116290123 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 12;
@@ -2984,10 +3019,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_12_4466496504601850175_6 BEFORE DELETE ON "sample" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_12_1770282387116290123_6 BEFORE DELETE ON "sample" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 12 FOR UPDATE;
-IF _garner_edition <> 4466496504601850175 THEN
+IF _garner_edition <> 1770282387116290123 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 12;
@@ -3037,10 +3072,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_12_4466496504601850175_0 BEFORE INSERT ON "sample_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_12_1770282387116290123_0 BEFORE INSERT ON "sample_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 12 FOR UPDATE;
-IF _garner_edition <> 4466496504601850175 THEN
+IF _garner_edition <> 1770282387116290123 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 IF NEW._op NOT IN ('insert', 'update', 'delete') THEN
@@ -3065,10 +3100,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_12_4466496504601850175_1 AFTER INSERT ON "sample_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_12_1770282387116290123_1 AFTER INSERT ON "sample_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 12 FOR UPDATE;
-IF _garner_edition <> 4466496504601850175 THEN
+IF _garner_edition <> 1770282387116290123 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 SELECT n._seq INTO _garner_newest FROM "sample_history" n WHERE n."uuid" = NEW."uuid" ORDER BY n._valid_from DESC, n._seq DESC LIMIT 1 LOCK IN SHARE MODE;
@@ -3094,10 +3129,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_12_4466496504601850175_2 BEFORE UPDATE ON "sample_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_12_1770282387116290123_2 BEFORE UPDATE ON "sample_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 12 FOR UPDATE;
-IF _garner_edition <> 4466496504601850175 THEN
+IF _garner_edition <> 1770282387116290123 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 12;
@@ -3117,10 +3152,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_12_4466496504601850175_3 BEFORE DELETE ON "sample_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_12_1770282387116290123_3 BEFORE DELETE ON "sample_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 12 FOR UPDATE;
-IF _garner_edition <> 4466496504601850175 THEN
+IF _garner_edition <> 1770282387116290123 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 12;
@@ -3171,7 +3206,7 @@ CREATE TABLE `stock_staff` (
 LOCK TABLES `stock_staff` WRITE;
 /*!40000 ALTER TABLE `stock_staff` DISABLE KEYS */;
 INSERT INTO `stock_staff` VALUES
-('a ',1,'007','desk',1,'insert','2027-01-02 18:22:52.650189',14,8276345183477643629);
+('a ',1,'007','desk',1,'insert','2027-01-02 18:37:16.043510',14,8276345183477643629);
 /*!40000 ALTER TABLE `stock_staff` ENABLE KEYS */;
 UNLOCK TABLES;
 /*!50003 SET @saved_cs_client      = @@character_set_client */ ;
@@ -3183,10 +3218,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_15_4934389948618464172_4 BEFORE INSERT ON "stock_staff" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_15_4285352751542025145_4 BEFORE INSERT ON "stock_staff" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 15 FOR UPDATE;
-IF _garner_edition <> 4934389948618464172 THEN
+IF _garner_edition <> 4285352751542025145 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 15;
@@ -3206,10 +3241,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_15_4934389948618464172_5 BEFORE UPDATE ON "stock_staff" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_15_4285352751542025145_5 BEFORE UPDATE ON "stock_staff" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 15 FOR UPDATE;
-IF _garner_edition <> 4934389948618464172 THEN
+IF _garner_edition <> 4285352751542025145 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 15;
@@ -3229,10 +3264,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_15_4934389948618464172_6 BEFORE DELETE ON "stock_staff" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_15_4285352751542025145_6 BEFORE DELETE ON "stock_staff" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 15 FOR UPDATE;
-IF _garner_edition <> 4934389948618464172 THEN
+IF _garner_edition <> 4285352751542025145 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 15;
@@ -3264,7 +3299,7 @@ CREATE TABLE `stock_staff_history` (
 LOCK TABLES `stock_staff_history` WRITE;
 /*!40000 ALTER TABLE `stock_staff_history` DISABLE KEYS */;
 INSERT INTO `stock_staff_history` VALUES
-('a ',1,'007','desk',1,'insert','2027-01-02 18:22:52.650189',14,8276345183477643629);
+('a ',1,'007','desk',1,'insert','2027-01-02 18:37:16.043510',14,8276345183477643629);
 /*!40000 ALTER TABLE `stock_staff_history` ENABLE KEYS */;
 UNLOCK TABLES;
 /*!50003 SET @saved_cs_client      = @@character_set_client */ ;
@@ -3276,10 +3311,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_15_4934389948618464172_0 BEFORE INSERT ON "stock_staff_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_15_4285352751542025145_0 BEFORE INSERT ON "stock_staff_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 15 FOR UPDATE;
-IF _garner_edition <> 4934389948618464172 THEN
+IF _garner_edition <> 4285352751542025145 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 IF NEW._op NOT IN ('insert', 'update', 'delete') THEN
@@ -3304,10 +3339,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_15_4934389948618464172_1 AFTER INSERT ON "stock_staff_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_15_4285352751542025145_1 AFTER INSERT ON "stock_staff_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 15 FOR UPDATE;
-IF _garner_edition <> 4934389948618464172 THEN
+IF _garner_edition <> 4285352751542025145 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 SELECT n._seq INTO _garner_newest FROM "stock_staff_history" n WHERE n."site" = NEW."site" AND n."sku" = NEW."sku" ORDER BY n._valid_from DESC, n._seq DESC LIMIT 1 LOCK IN SHARE MODE;
@@ -3333,10 +3368,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_15_4934389948618464172_2 BEFORE UPDATE ON "stock_staff_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_15_4285352751542025145_2 BEFORE UPDATE ON "stock_staff_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 15 FOR UPDATE;
-IF _garner_edition <> 4934389948618464172 THEN
+IF _garner_edition <> 4285352751542025145 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 15;
@@ -3356,10 +3391,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_15_4934389948618464172_3 BEFORE DELETE ON "stock_staff_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_15_4285352751542025145_3 BEFORE DELETE ON "stock_staff_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 15 FOR UPDATE;
-IF _garner_edition <> 4934389948618464172 THEN
+IF _garner_edition <> 4285352751542025145 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 15;
@@ -3434,10 +3469,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_13_4254913940220143730_4 BEFORE INSERT ON "tube" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_13_1568203365601900408_4 BEFORE INSERT ON "tube" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 13 FOR UPDATE;
-IF _garner_edition <> 4254913940220143730 THEN
+IF _garner_edition <> 1568203365601900408 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 13;
@@ -3457,10 +3492,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_13_4254913940220143730_5 BEFORE UPDATE ON "tube" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_13_1568203365601900408_5 BEFORE UPDATE ON "tube" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 13 FOR UPDATE;
-IF _garner_edition <> 4254913940220143730 THEN
+IF _garner_edition <> 1568203365601900408 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 13;
@@ -3480,10 +3515,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_13_4254913940220143730_6 BEFORE DELETE ON "tube" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_13_1568203365601900408_6 BEFORE DELETE ON "tube" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 13 FOR UPDATE;
-IF _garner_edition <> 4254913940220143730 THEN
+IF _garner_edition <> 1568203365601900408 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 13;
@@ -3527,10 +3562,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_13_4254913940220143730_0 BEFORE INSERT ON "tube_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_13_1568203365601900408_0 BEFORE INSERT ON "tube_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 13 FOR UPDATE;
-IF _garner_edition <> 4254913940220143730 THEN
+IF _garner_edition <> 1568203365601900408 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 IF NEW._op NOT IN ('insert', 'update', 'delete') THEN
@@ -3555,10 +3590,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_13_4254913940220143730_1 AFTER INSERT ON "tube_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_13_1568203365601900408_1 AFTER INSERT ON "tube_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 13 FOR UPDATE;
-IF _garner_edition <> 4254913940220143730 THEN
+IF _garner_edition <> 1568203365601900408 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 SELECT n._seq INTO _garner_newest FROM "tube_history" n WHERE n."uuid" = NEW."uuid" ORDER BY n._valid_from DESC, n._seq DESC LIMIT 1 LOCK IN SHARE MODE;
@@ -3584,10 +3619,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_13_4254913940220143730_2 BEFORE UPDATE ON "tube_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_13_1568203365601900408_2 BEFORE UPDATE ON "tube_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 13 FOR UPDATE;
-IF _garner_edition <> 4254913940220143730 THEN
+IF _garner_edition <> 1568203365601900408 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 13;
@@ -3607,10 +3642,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_13_4254913940220143730_3 BEFORE DELETE ON "tube_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_13_1568203365601900408_3 BEFORE DELETE ON "tube_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 13 FOR UPDATE;
-IF _garner_edition <> 4254913940220143730 THEN
+IF _garner_edition <> 1568203365601900408 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 13;
@@ -3680,10 +3715,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_1_7369189069805939015_4 BEFORE INSERT ON "types" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_1_7550603848590856809_4 BEFORE INSERT ON "types" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 1 FOR UPDATE;
-IF _garner_edition <> 7369189069805939015 THEN
+IF _garner_edition <> 7550603848590856809 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 1;
@@ -3703,10 +3738,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_1_7369189069805939015_5 BEFORE UPDATE ON "types" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_1_7550603848590856809_5 BEFORE UPDATE ON "types" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 1 FOR UPDATE;
-IF _garner_edition <> 7369189069805939015 THEN
+IF _garner_edition <> 7550603848590856809 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 1;
@@ -3726,10 +3761,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_1_7369189069805939015_6 BEFORE DELETE ON "types" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_1_7550603848590856809_6 BEFORE DELETE ON "types" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 1 FOR UPDATE;
-IF _garner_edition <> 7369189069805939015 THEN
+IF _garner_edition <> 7550603848590856809 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 1;
@@ -3785,10 +3820,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_1_7369189069805939015_0 BEFORE INSERT ON "types_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_1_7550603848590856809_0 BEFORE INSERT ON "types_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 1 FOR UPDATE;
-IF _garner_edition <> 7369189069805939015 THEN
+IF _garner_edition <> 7550603848590856809 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 IF NEW._op NOT IN ('insert', 'update', 'delete') THEN
@@ -3813,10 +3848,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_1_7369189069805939015_1 AFTER INSERT ON "types_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_1_7550603848590856809_1 AFTER INSERT ON "types_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 1 FOR UPDATE;
-IF _garner_edition <> 7369189069805939015 THEN
+IF _garner_edition <> 7550603848590856809 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 SELECT n._seq INTO _garner_newest FROM "types_history" n WHERE n."id" = NEW."id" ORDER BY n._valid_from DESC, n._seq DESC LIMIT 1 LOCK IN SHARE MODE;
@@ -3842,10 +3877,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_1_7369189069805939015_2 BEFORE UPDATE ON "types_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_1_7550603848590856809_2 BEFORE UPDATE ON "types_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 1 FOR UPDATE;
-IF _garner_edition <> 7369189069805939015 THEN
+IF _garner_edition <> 7550603848590856809 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 1;
@@ -3865,10 +3900,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_1_7369189069805939015_3 BEFORE DELETE ON "types_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER _garner_1_7550603848590856809_3 BEFORE DELETE ON "types_history" FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 1 FOR UPDATE;
-IF _garner_edition <> 7369189069805939015 THEN
+IF _garner_edition <> 7550603848590856809 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 1;

@@ -22,7 +22,7 @@ CREATE TABLE `_garner_archive` (
 
 LOCK TABLES `_garner_archive` WRITE;
 /*!40000 ALTER TABLE `_garner_archive` DISABLE KEYS */;
-INSERT INTO `_garner_archive` VALUES (-3298669022458736863,1,0x9803F06BE3F74C8030BC6500F3B6CB3CAFDAFAFE866B0D5C1A6406000000003E7B2264617465223A22323032342D30322D30325430303A30303A30305A222C2273616D706C65223A7B2275756964223A227331222C22756C223A32307D7D009AD08F00DFBA6500E7913C6A3D42124B8F195B004D15000A003115001F9031302C226E616D65223A226669727374227D7D00A3F3FE0082BD6500FA1BE2B169D21F3A90196A006515000A0033150005087475622EC300687431222C2277656C6C73223A7B224131223A5B7B2273616D706C65011111E900320D0060357D7D5D7D7D7D00B5590E80D3BE650068792A43D46BB165920D820C0100003415000A0034150005425E000C227D7D00);
+INSERT INTO `_garner_archive` VALUES (8077203401336945719,1,0x9803F06B60C47B8030BC65009F75FF6E42B890FC4856E08C1A6406000000003E7B2264617465223A22323032342D30322D30325430303A30303A30305A222C2273616D706C65223A7B2275756964223A227331222C22756C223A32307D7D00FAA51300DFBA6500FA28C8598817B3A64E195B004D15000A003115001F9031302C226E616D65223A226669727374227D7D00ED742F0082BD65008E66FD5684E8F8C44F196A006515000A0033150005087475622EC300687431222C2277656C6C73223A7B224131223A5B7B2273616D706C65011111E900320D0060357D7D5D7D7D7D001A8ABA80D3BE6500A38693C084F4156C500D820C0100003415000A0034150005425E000C227D7D00);
 /*!40000 ALTER TABLE `_garner_archive` ENABLE KEYS */;
 UNLOCK TABLES;
 DROP TABLE IF EXISTS `_garner_cursors`;
@@ -43,7 +43,7 @@ CREATE TABLE `_garner_cursors` (
 
 LOCK TABLES `_garner_cursors` WRITE;
 /*!40000 ALTER TABLE `_garner_cursors` DISABLE KEYS */;
-INSERT INTO `_garner_cursors` VALUES (0,12,0,'lab','a3bdb5b6547c5f9a07037459fad9fe1a','file','messages.jsonl','e067132f1591c887ca30f2db9446168f'),(3,5,0,'','0d10c4937d49446e13b83cd6c7c618b8','input','rows:8c556563b1b98e31','notes.csv'),(3,5,1,'','0d10c4937d49446e13b83cd6c7c618b8','input','raw:6ee1b4f220de0aed','notes.csv'),(7,9,0,'offers','214415cc561e100828c97df862f62718','file','inbox/1.csv','557a98d5cf59e1d3e31f1cf4bfdc4fb7'),(7,9,1,'offers','214415cc561e100828c97df862f62718','file','inbox/2.csv','200b3799b4e7cdbee20c3bb184f90ce9'),(8,10,0,'orders','7fdf37f63754aa5baae1b1be33d94bac','source','','{\"since\":{\"Data\":\"MjAw\",\"Kind\":\"int\"},\"seen\":[4399996408909129383]}');
+INSERT INTO `_garner_cursors` VALUES (0,12,0,'lab','ba4960ceab915d2a20aef374262629b6','file','messages.jsonl','4 13822300243518885670'),(0,12,1,'lab','a3bdb5b6547c5f9a07037459fad9fe1a','file','messages.jsonl','e067132f1591c887ca30f2db9446168f'),(3,5,0,'','0d10c4937d49446e13b83cd6c7c618b8','input','rows:8c556563b1b98e31','notes.csv'),(3,5,1,'','0d10c4937d49446e13b83cd6c7c618b8','input','raw:6ee1b4f220de0aed','notes.csv'),(7,9,0,'offers','214415cc561e100828c97df862f62718','file','inbox/1.csv','557a98d5cf59e1d3e31f1cf4bfdc4fb7'),(7,9,1,'offers','214415cc561e100828c97df862f62718','file','inbox/2.csv','200b3799b4e7cdbee20c3bb184f90ce9'),(8,10,0,'orders','7fdf37f63754aa5baae1b1be33d94bac','source','','{\"since\":{\"Data\":\"MjAw\",\"Kind\":\"int\"},\"seen\":[4399996408909129383]}');
 /*!40000 ALTER TABLE `_garner_cursors` ENABLE KEYS */;
 UNLOCK TABLES;
 DROP TABLE IF EXISTS `_garner_digest`;
@@ -73,7 +73,7 @@ CREATE TABLE `_garner_forgotten` (
 
 LOCK TABLES `_garner_forgotten` WRITE;
 /*!40000 ALTER TABLE `_garner_forgotten` DISABLE KEYS */;
-INSERT INTO `_garner_forgotten` VALUES (5,'ed1af5ea2568ed9459f44583b1d460902b09668e5f0fb30adcb8bdb2d9329dbc');
+INSERT INTO `_garner_forgotten` VALUES (5,'9f7f98b1ccdce92d5b20b3bf3357f368cb1b27809360c922d14d4c4bb94e2f3a');
 /*!40000 ALTER TABLE `_garner_forgotten` ENABLE KEYS */;
 UNLOCK TABLES;
 DROP TABLE IF EXISTS `_garner_format`;
@@ -107,6 +107,22 @@ LOCK TABLES `_garner_held` WRITE;
 /*!40000 ALTER TABLE `_garner_held` DISABLE KEYS */;
 /*!40000 ALTER TABLE `_garner_held` ENABLE KEYS */;
 UNLOCK TABLES;
+DROP TABLE IF EXISTS `_garner_origins`;
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!50503 SET character_set_client = utf8mb4 */;
+CREATE TABLE `_garner_origins` (
+  `table_id` bigint NOT NULL,
+  `part` bigint NOT NULL,
+  `entries` longblob,
+  PRIMARY KEY (`table_id`,`part`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_0900_bin ROW_FORMAT=DYNAMIC;
+/*!40101 SET character_set_client = @saved_cs_client */;
+
+LOCK TABLES `_garner_origins` WRITE;
+/*!40000 ALTER TABLE `_garner_origins` DISABLE KEYS */;
+INSERT INTO `_garner_origins` VALUES (12,1,0xD13049453F5E279AFA28C8598817B3A628000000D1304945D13049453F5E279A9F75FF6E42B890FC28000000D1304945BA4AF3B3910B4BC78E66FD5684E8F8C44C000000BB4AF3B3),(13,1,0x3CC32AC1FA3432C08E66FD5684E8F8C4260000003DC32AC1);
+/*!40000 ALTER TABLE `_garner_origins` ENABLE KEYS */;
+UNLOCK TABLES;
 DROP TABLE IF EXISTS `_garner_rejects`;
 /*!40101 SET @saved_cs_client     = @@character_set_client */;
 /*!50503 SET character_set_client = utf8mb4 */;
@@ -130,7 +146,7 @@ CREATE TABLE `_garner_rejects` (
 
 LOCK TABLES `_garner_rejects` WRITE;
 /*!40000 ALTER TABLE `_garner_rejects` DISABLE KEYS */;
-INSERT INTO `_garner_rejects` VALUES (1,7,5,'people','','people.csv',3,'age','\"old\" is not of type int; --null reads a word as empty, and --type gives the column another type','bo@example.org,old',NULL,'29bf4878b8fc5829593457075cdf06c64fb55d1f00c0f3b99b5773ddbc071eea','{\"run\":7,\"before\":0,\"after\":2,\"schema\":{\"Fields\":[{\"Name\":\"email\",\"Path\":null,\"Type\":\"empty\"},{\"Name\":\"age\",\"Path\":null,\"Type\":\"empty\"}],\"Documents\":false,\"EmptyText\":false,\"Semicolons\":false,\"Final\":false,\"Unit\":\"\",\"Readings\":null},\"cells\":[\"bo@example.org\",\"old\"],\"kinds\":[11,11],\"key\":[\"bo@example.org\"]}'),(2,7,5,'people','','people.csv',5,'email','the key is empty',',50',NULL,NULL,'{\"run\":7,\"before\":0,\"after\":2,\"schema\":{\"Fields\":[{\"Name\":\"email\",\"Path\":null,\"Type\":\"empty\"},{\"Name\":\"age\",\"Path\":null,\"Type\":\"empty\"}],\"Documents\":false,\"EmptyText\":false,\"Semicolons\":false,\"Final\":false,\"Unit\":\"\",\"Readings\":null},\"cells\":[\"\",\"50\"],\"kinds\":[0,11]}'),(3,9,7,'offers','offers','inbox/2.csv',3,'rent','no rent','3,-1',NULL,'a88159880bc3b07ac7b72e8076ad6b4a6650d8eccbebeec436ed2b449643f72d','{\"run\":9,\"part\":1,\"before\":2,\"after\":3,\"schema\":{\"Fields\":[{\"Name\":\"id\",\"Path\":null,\"Type\":\"empty\"},{\"Name\":\"rent\",\"Path\":null,\"Type\":\"empty\"}],\"Documents\":false,\"EmptyText\":false,\"Semicolons\":false,\"Final\":false,\"Unit\":\"\",\"Readings\":{\"in 0 1 rent\":{\"Type\":\"int\",\"Style\":\"\",\"Known\":false,\"Whole\":false,\"Asked\":false}}},\"cells\":[\"3\",\"-1\"],\"kinds\":[11,11],\"key\":[\"3\"]}'),(4,12,0,'','lab','messages.jsonl',4,NULL,'sample, column \"uuid\": the key is empty','{\"date\":\"2024-02-04T00:00:00Z\",\"sample\":{\"uuid\":\"\"}}',NULL,NULL,NULL);
+INSERT INTO `_garner_rejects` VALUES (1,7,5,'people','','people.csv',3,'age','\"old\" is not of type int; --null reads a word as empty, and --type gives the column another type','bo@example.org,old',NULL,'1e51a7828f8475b49b7a32f29ba489797fd9878bb7f93cfe5d9358ed3257b10e','{\"run\":7,\"before\":0,\"after\":2,\"schema\":{\"Fields\":[{\"Name\":\"email\",\"Path\":null,\"Type\":\"empty\"},{\"Name\":\"age\",\"Path\":null,\"Type\":\"empty\"}],\"Documents\":false,\"EmptyText\":false,\"Semicolons\":false,\"Final\":false,\"Unit\":\"\",\"Readings\":null},\"cells\":[\"bo@example.org\",\"old\"],\"kinds\":[11,11],\"key\":[\"bo@example.org\"]}'),(2,7,5,'people','','people.csv',5,'email','the key is empty',',50',NULL,NULL,'{\"run\":7,\"before\":0,\"after\":2,\"schema\":{\"Fields\":[{\"Name\":\"email\",\"Path\":null,\"Type\":\"empty\"},{\"Name\":\"age\",\"Path\":null,\"Type\":\"empty\"}],\"Documents\":false,\"EmptyText\":false,\"Semicolons\":false,\"Final\":false,\"Unit\":\"\",\"Readings\":null},\"cells\":[\"\",\"50\"],\"kinds\":[0,11]}'),(3,9,7,'offers','offers','inbox/2.csv',3,'rent','no rent','3,-1',NULL,'e2ff924702ec6ef5abfcec3fd48302f100262166c295e43b6a3b5a408eee92cc','{\"run\":9,\"part\":1,\"before\":2,\"after\":3,\"schema\":{\"Fields\":[{\"Name\":\"id\",\"Path\":null,\"Type\":\"empty\"},{\"Name\":\"rent\",\"Path\":null,\"Type\":\"empty\"}],\"Documents\":false,\"EmptyText\":false,\"Semicolons\":false,\"Final\":false,\"Unit\":\"\",\"Readings\":{\"in 0 1 rent\":{\"Type\":\"int\",\"Style\":\"\",\"Known\":false,\"Whole\":false,\"Asked\":false}}},\"cells\":[\"3\",\"-1\"],\"kinds\":[11,11],\"key\":[\"3\"]}'),(4,12,0,'','lab','messages.jsonl',4,NULL,'sample, column \"uuid\": the key is empty','{\"date\":\"2024-02-04T00:00:00Z\",\"sample\":{\"uuid\":\"\"}}',NULL,NULL,NULL);
 /*!40000 ALTER TABLE `_garner_rejects` ENABLE KEYS */;
 UNLOCK TABLES;
 DROP TABLE IF EXISTS `_garner_runs`;
@@ -158,7 +174,7 @@ CREATE TABLE `_garner_runs` (
 
 LOCK TABLES `_garner_runs` WRITE;
 /*!40000 ALTER TABLE `_garner_runs` DISABLE KEYS */;
-INSERT INTO `_garner_runs` VALUES (1,1,'types','2027-01-02 18:23:52.335548','','types-1.csv',NULL,3,0,0,0,0,1704067200000000,0,3),(2,1,'types','2027-01-02 18:23:52.702891','','types-2.csv',NULL,0,1,0,2,0,1706745600000000,3,4),(3,2,'stock','2027-01-02 18:23:52.968575','','stock-1.csv',NULL,5,0,0,0,0,1704067200000000,0,5),(4,2,'stock','2027-01-02 18:23:53.233086','','stock-2.csv',NULL,1,2,1,2,0,1706745600000000,5,9),(5,3,'notes','2027-01-02 18:23:53.648726','','notes.csv',NULL,3,0,0,0,0,1798914233648726,0,3),(6,4,'events','2027-01-02 18:23:53.989783','','events.jsonl',NULL,2,1,1,0,0,1798914233989783,0,4),(7,5,'people','2027-01-02 18:23:54.194403','','people.csv',NULL,2,0,0,0,2,1798914234194403,0,2),(8,6,'pages','2027-01-02 18:23:54.537320','','pages.csv',NULL,2,0,0,0,0,1798914234537320,0,2),(9,7,'offers','2027-01-02 18:23:54.943496','offers','inbox/1.csv, inbox/2.csv',NULL,2,1,0,0,1,1798914234943496,0,3),(10,8,'orders','2027-01-02 18:23:55.206438','orders','sql table orders',NULL,2,0,0,0,0,1798914235206438,0,2),(11,9,'pim_songs','2027-01-02 18:23:55.452030','music','music.json, table songs',NULL,5,0,0,0,0,1798914235452030,0,5),(11,10,'pim_albums','2027-01-02 18:23:55.452030','music','music.json, table albums',NULL,3,0,0,0,0,1798914235452030,0,3),(11,11,'pim_songs_album','2027-01-02 18:23:55.452030','music','music.json, table songs.album',NULL,4,0,0,0,0,1798914235452030,0,4),(12,0,'','2027-01-02 18:23:56.523716','lab','messages.jsonl',NULL,0,0,0,0,1,1798914236523716,0,0),(12,12,'sample','2027-01-02 18:23:56.523716','lab','messages.jsonl',NULL,2,1,0,0,0,1798914236523716,0,3),(12,13,'tube','2027-01-02 18:23:56.523716','lab','messages.jsonl',NULL,1,0,0,0,0,1798914236523716,0,1),(13,14,'rents','2027-01-02 18:23:56.815334','','inbox/1.csv',NULL,2,0,0,0,0,1704067200000000,0,2),(14,15,'stock_staff','2027-01-02 18:23:57.725546','(edit)','desk',NULL,1,0,0,0,0,1798914237725546,0,1),(15,7,'offers','2027-01-02 18:23:58.059099','(form)','desk',NULL,1,0,0,0,0,1798914238084743,3,4);
+INSERT INTO `_garner_runs` VALUES (1,1,'types','2027-01-02 18:37:30.376627','','types-1.csv',NULL,3,0,0,0,0,1704067200000000,0,3),(2,1,'types','2027-01-02 18:37:31.269921','','types-2.csv',NULL,0,1,0,2,0,1706745600000000,3,4),(3,2,'stock','2027-01-02 18:37:31.858069','','stock-1.csv',NULL,5,0,0,0,0,1704067200000000,0,5),(4,2,'stock','2027-01-02 18:37:32.347841','','stock-2.csv',NULL,1,2,1,2,0,1706745600000000,5,9),(5,3,'notes','2027-01-02 18:37:32.700760','','notes.csv',NULL,3,0,0,0,0,1798915052700760,0,3),(6,4,'events','2027-01-02 18:37:33.020261','','events.jsonl',NULL,2,1,1,0,0,1798915053020261,0,4),(7,5,'people','2027-01-02 18:37:33.185221','','people.csv',NULL,2,0,0,0,2,1798915053185221,0,2),(8,6,'pages','2027-01-02 18:37:33.473823','','pages.csv',NULL,2,0,0,0,0,1798915053473823,0,2),(9,7,'offers','2027-01-02 18:37:33.896751','offers','inbox/1.csv, inbox/2.csv',NULL,2,1,0,0,1,1798915053896751,0,3),(10,8,'orders','2027-01-02 18:37:34.230539','orders','sql table orders',NULL,2,0,0,0,0,1798915054230539,0,2),(11,9,'pim_songs','2027-01-02 18:37:34.464979','music','music.json, table songs',NULL,5,0,0,0,0,1798915054464979,0,5),(11,10,'pim_albums','2027-01-02 18:37:34.464979','music','music.json, table albums',NULL,3,0,0,0,0,1798915054464979,0,3),(11,11,'pim_songs_album','2027-01-02 18:37:34.464979','music','music.json, table songs.album',NULL,4,0,0,0,0,1798915054464979,0,4),(12,0,'','2027-01-02 18:37:35.637713','lab','messages',NULL,0,0,0,0,1,1798915055637713,0,0),(12,12,'sample','2027-01-02 18:37:35.637713','lab','messages.jsonl',NULL,2,1,0,0,0,1798915055637713,0,3),(12,13,'tube','2027-01-02 18:37:35.637713','lab','messages.jsonl',NULL,1,0,0,0,0,1798915055637713,0,1),(13,14,'rents','2027-01-02 18:37:35.958187','','inbox/1.csv',NULL,2,0,0,0,0,1704067200000000,0,2),(14,15,'stock_staff','2027-01-02 18:37:36.614195','(edit)','desk',NULL,1,0,0,0,0,1798915056614195,0,1),(15,7,'offers','2027-01-02 18:37:37.003855','(form)','desk',NULL,1,0,0,0,0,1798915057019473,3,4);
 /*!40000 ALTER TABLE `_garner_runs` ENABLE KEYS */;
 UNLOCK TABLES;
 DROP TABLE IF EXISTS `_garner_seen`;
@@ -173,7 +189,7 @@ CREATE TABLE `_garner_seen` (
 
 LOCK TABLES `_garner_seen` WRITE;
 /*!40000 ALTER TABLE `_garner_seen` DISABLE KEYS */;
-INSERT INTO `_garner_seen` VALUES (28634439597674650,5409458933968179687),(28635889144756195,-73505997724076301),(28637338707882915,4188297529875635194),(28638788243577269,-7327756628112603497);
+INSERT INTO `_garner_seen` VALUES (28634439589537274,-6434773568193025798),(28635889147823200,-247495384035789409),(28637338694284525,-4253394192958658930),(28638788254861850,-7788399981610895012);
 /*!40000 ALTER TABLE `_garner_seen` ENABLE KEYS */;
 UNLOCK TABLES;
 DROP TABLE IF EXISTS `_garner_tables`;
@@ -189,8 +205,24 @@ CREATE TABLE `_garner_tables` (
 
 LOCK TABLES `_garner_tables` WRITE;
 /*!40000 ALTER TABLE `_garner_tables` DISABLE KEYS */;
-INSERT INTO `_garner_tables` VALUES (1,'types','{\"current\":\"types\",\"history\":\"types_history\",\"view\":\"types_versions\",\"columns\":[{\"name\":\"id\",\"header\":\"id\",\"source\":\"id\",\"type\":\"int\"},{\"name\":\"flag\",\"header\":\"flag\",\"source\":\"flag\",\"type\":\"bool\"},{\"name\":\"count\",\"header\":\"count\",\"source\":\"count\",\"type\":\"int\"},{\"name\":\"price\",\"header\":\"price\",\"source\":\"price\",\"type\":\"decimal\",\"style\":\"point\"},{\"name\":\"ratio\",\"header\":\"ratio\",\"source\":\"ratio\",\"type\":\"float\",\"style\":\"point\"},{\"name\":\"day\",\"header\":\"day\",\"source\":\"day\",\"type\":\"date\",\"style\":\"dmy\"},{\"name\":\"moment\",\"header\":\"moment\",\"source\":\"moment\",\"type\":\"timestamp\"},{\"name\":\"instant\",\"header\":\"instant\",\"source\":\"instant\",\"type\":\"instant\"},{\"name\":\"note\",\"header\":\"note\",\"source\":\"note\",\"type\":\"text\"},{\"name\":\"doc\",\"header\":\"doc\",\"source\":\"doc\",\"type\":\"json\",\"fixed\":true},{\"name\":\"raw\",\"header\":\"raw\",\"source\":\"raw\",\"type\":\"bytes\",\"fixed\":true},{\"name\":\"unused\",\"header\":\"unused\",\"source\":\"unused\",\"type\":\"empty\"},{\"name\":\"code\",\"header\":\"code\",\"source\":\"code\",\"type\":\"text\",\"style\":\"point\",\"was\":\"decimal\",\"was_until\":3}],\"key\":[0],\"last_seq\":4,\"rows\":3,\"versions\":4,\"newest\":1706745600000000,\"revision\":1,\"salt\":\"MGGSU25J4IK3B4BKJIA6XKVPD3\",\"digest\":{\"signature\":\"3450e1999ca2b243b7a297f321edcebe\",\"parts\":1,\"entries\":3}}'),(2,'stock','{\"current\":\"current_stock\",\"history\":\"historic_stock\",\"view\":\"stock_versions\",\"columns\":[{\"name\":\"site\",\"header\":\"site\",\"source\":\"site\",\"type\":\"text\"},{\"name\":\"sku\",\"header\":\"sku\",\"source\":\"sku\",\"type\":\"int\"},{\"name\":\"qty\",\"header\":\"qty\",\"source\":\"qty\",\"type\":\"int\"},{\"name\":\"bin\",\"header\":\"bin\",\"source\":\"bin\",\"type\":\"text\"}],\"key\":[0,1],\"last_seq\":9,\"rows\":5,\"versions\":9,\"newest\":1706745600000000,\"deletes\":true,\"salt\":\"OUPFLSN3PH7UMRBYBPLFIUBR4G\",\"digest\":{\"signature\":\"4fda348cac54111dba1d412d0e53c2eb\",\"parts\":1,\"entries\":5}}'),(3,'notes','{\"current\":\"notes\",\"history\":\"notes_history\",\"view\":\"notes_versions\",\"columns\":[{\"name\":\"who\",\"header\":\"who\",\"source\":\"who\",\"type\":\"text\"},{\"name\":\"said\",\"header\":\"said\",\"source\":\"said\",\"type\":\"text\"},{\"name\":\"_key\",\"type\":\"int\"}],\"key\":[2],\"last_seq\":3,\"rows\":3,\"versions\":3,\"newest\":1798914233648726,\"salt\":\"RTGGRAJI2UH5PW5TLDKMRNBMND\",\"digest\":{\"signature\":\"5bfad36fa402d08ff4d3cf1de816b3be\",\"parts\":1,\"entries\":3}}'),(4,'events','{\"current\":\"events\",\"history\":\"events_history\",\"view\":\"events_versions\",\"columns\":[{\"name\":\"id\",\"header\":\"id\",\"source\":\"id\",\"type\":\"int\"},{\"name\":\"at\",\"header\":\"at\",\"source\":\"at\",\"type\":\"instant\"},{\"name\":\"state\",\"header\":\"state\",\"source\":\"state\",\"type\":\"text\"},{\"name\":\"owner\",\"header\":\"owner\",\"source\":\"owner\",\"type\":\"text\"},{\"name\":\"_given\",\"type\":\"text\"}],\"key\":[0],\"time_column\":\"at\",\"delete_when\":\"state=gone\",\"last_seq\":4,\"rows\":1,\"versions\":4,\"newest\":1704758400000000,\"unordered\":true,\"deletes\":true,\"salt\":\"VQHHIV2Q6VHGDNRXFZVJGC6R42\"}'),(5,'people','{\"current\":\"people\",\"history\":\"people_history\",\"view\":\"people_versions\",\"columns\":[{\"name\":\"email\",\"header\":\"email\",\"source\":\"email\",\"type\":\"text\"},{\"name\":\"age\",\"header\":\"age\",\"source\":\"age\",\"type\":\"int\",\"fixed\":true}],\"key\":[0],\"last_seq\":2,\"rows\":1,\"versions\":1,\"newest\":1798914234194403,\"revision\":1,\"salt\":\"YWJKEW33L2X7XDEM6Y2ZUA5XDM\",\"forgotten\":1}'),(6,'pages','{\"current\":\"pages\",\"history\":\"pages_history\",\"view\":\"pages_versions\",\"columns\":[{\"name\":\"url\",\"header\":\"url\",\"source\":\"url\",\"type\":\"text\"},{\"name\":\"hits\",\"header\":\"hits\",\"source\":\"hits\",\"type\":\"int\"}],\"key\":[0],\"last_seq\":2,\"rows\":2,\"versions\":2,\"newest\":1798914234537320,\"salt\":\"VKTNOFJ3UU7DW2SCJPB3YKVVDL\",\"digest\":{\"signature\":\"2431dee02c492eb935169ffd6cb30b8a\",\"parts\":1,\"entries\":2}}'),(7,'offers','{\"current\":\"offers\",\"history\":\"offers_history\",\"view\":\"offers_versions\",\"columns\":[{\"name\":\"id\",\"header\":\"id\",\"source\":\"id\",\"type\":\"int\"},{\"name\":\"rent\",\"header\":\"rent\",\"source\":\"rent\",\"type\":\"int\"}],\"key\":[0],\"last_seq\":4,\"rows\":3,\"versions\":4,\"newest\":1798914238084743,\"salt\":\"OZOXDQCULTSXETHEYHESKZYL3D\",\"digest\":{\"signature\":\"5c094b4790aee330e5eb71d4f20f4cf6\",\"parts\":3,\"entries\":5}}'),(8,'orders','{\"current\":\"orders\",\"history\":\"orders_history\",\"view\":\"orders_versions\",\"columns\":[{\"name\":\"id\",\"header\":\"id\",\"source\":\"id\",\"type\":\"int\"},{\"name\":\"total\",\"header\":\"total\",\"source\":\"total\",\"type\":\"int\"},{\"name\":\"changed\",\"header\":\"changed\",\"source\":\"changed\",\"type\":\"int\"}],\"key\":[0],\"last_seq\":2,\"rows\":2,\"versions\":2,\"newest\":1798914235206438,\"salt\":\"4EEVV7LWSDUZMF6R27C6A6OJCA\"}'),(9,'pim_songs','{\"current\":\"pim_songs\",\"history\":\"pim_songs_history\",\"view\":\"pim_songs_versions\",\"columns\":[{\"name\":\"id\",\"header\":\"id\",\"source\":\"id\",\"type\":\"int\"},{\"name\":\"title\",\"header\":\"title\",\"source\":\"title\",\"type\":\"text\"},{\"name\":\"duration\",\"header\":\"duration\",\"source\":\"duration\",\"type\":\"int\"},{\"name\":\"final\",\"header\":\"final\",\"source\":\"of the row\\u001efinal\",\"type\":\"bool\"},{\"name\":\"archived\",\"header\":\"archived\",\"source\":\"of the row\\u001earchived\",\"type\":\"bool\"}],\"key\":[0],\"links\":[{\"name\":\"album\",\"column\":\"id\",\"to\":\"pim_albums\",\"to_column\":\"id\",\"through\":{\"table\":\"pim_songs_album\",\"from\":\"from_id\",\"to\":\"to_id\",\"order\":\"position\"}}],\"origin\":\"catalogue \\\"pim_\\\" \\\"\\\" [\\\"songs\\\"]\",\"last_seq\":5,\"rows\":5,\"versions\":5,\"newest\":1798914235452030,\"salt\":\"DFTKHIFCAYQIQWOK7NFJKMOA3A\"}'),(10,'pim_albums','{\"current\":\"pim_albums\",\"history\":\"pim_albums_history\",\"view\":\"pim_albums_versions\",\"columns\":[{\"name\":\"id\",\"header\":\"id\",\"source\":\"id\",\"type\":\"int\"},{\"name\":\"name\",\"header\":\"name\",\"source\":\"name\",\"type\":\"json\"},{\"name\":\"rating\",\"header\":\"rating\",\"source\":\"rating\",\"type\":\"decimal\"},{\"name\":\"final\",\"header\":\"final\",\"source\":\"of the row\\u001efinal\",\"type\":\"bool\"},{\"name\":\"archived\",\"header\":\"archived\",\"source\":\"of the row\\u001earchived\",\"type\":\"bool\"}],\"key\":[0],\"origin\":\"catalogue \\\"pim_\\\" \\\"\\\" [\\\"albums\\\"]\",\"last_seq\":3,\"rows\":3,\"versions\":3,\"newest\":1798914235452030,\"salt\":\"BVPCNDL4BMECS2FBCE4ZGQTQEE\"}'),(11,'pim_songs_album','{\"current\":\"pim_songs_album\",\"history\":\"pim_songs_album_history\",\"view\":\"pim_songs_album_versions\",\"columns\":[{\"name\":\"from_id\",\"header\":\"from_id\",\"source\":\"from_id\",\"type\":\"int\"},{\"name\":\"to_id\",\"header\":\"to_id\",\"source\":\"to_id\",\"type\":\"int\"},{\"name\":\"position\",\"header\":\"position\",\"source\":\"position\",\"type\":\"int\"}],\"key\":[0,1],\"origin\":\"catalogue \\\"pim_\\\" \\\"\\\" [\\\"songs\\\" \\\"album\\\"]\",\"last_seq\":4,\"rows\":4,\"versions\":4,\"newest\":1798914235452030,\"salt\":\"JEW5EOVGCFLQ5OTJYXUAPNF2Z6\"}'),(12,'sample','{\"current\":\"sample\",\"history\":\"sample_history\",\"view\":\"sample_versions\",\"columns\":[{\"name\":\"uuid\",\"header\":\"uuid\",\"source\":\"uuid\",\"type\":\"text\"},{\"name\":\"ul\",\"header\":\"ul\",\"source\":\"ul\",\"type\":\"int\"},{\"name\":\"name\",\"header\":\"name\",\"source\":\"name\",\"type\":\"text\"},{\"name\":\"message_time\",\"header\":\"message_time\",\"source\":\"message_time\",\"type\":\"instant\"},{\"name\":\"message_parent_type\",\"header\":\"message_parent_type\",\"source\":\"message_parent_type\",\"type\":\"text\"},{\"name\":\"message_parent_id\",\"header\":\"message_parent_id\",\"source\":\"message_parent_id\",\"type\":\"text\"},{\"name\":\"message_position\",\"header\":\"message_position\",\"source\":\"message_position\",\"type\":\"text\"},{\"name\":\"_given\",\"type\":\"text\"}],\"key\":[0],\"time_column\":\"message_time\",\"delete_when\":\"message_deleted=true\",\"last_seq\":3,\"rows\":2,\"versions\":3,\"newest\":1706918400000000,\"unordered\":true,\"resource\":{\"keys\":[\"sample\",\"samples\"],\"id\":\"uuid\"},\"salt\":\"QHW4G5CQIK22JRPKJDBSW5HX2E\"}'),(13,'tube','{\"current\":\"tube\",\"history\":\"tube_history\",\"view\":\"tube_versions\",\"columns\":[{\"name\":\"uuid\",\"header\":\"uuid\",\"source\":\"uuid\",\"type\":\"text\"},{\"name\":\"wells\",\"header\":\"wells\",\"source\":\"wells\",\"type\":\"json\"},{\"name\":\"message_time\",\"header\":\"message_time\",\"source\":\"message_time\",\"type\":\"instant\"},{\"name\":\"_given\",\"type\":\"text\"}],\"key\":[0],\"time_column\":\"message_time\",\"delete_when\":\"message_deleted=true\",\"last_seq\":1,\"rows\":1,\"versions\":1,\"newest\":1706918400000000,\"unordered\":true,\"resource\":{\"keys\":[\"tube\",\"tubes\"],\"id\":\"uuid\"},\"salt\":\"QNYMQBHOXKQUZU4JRUZ4HGVB52\"}'),(14,'rents','{\"current\":\"rents\",\"history\":\"rents_history\",\"view\":\"rents_versions\",\"columns\":[{\"name\":\"id\",\"header\":\"id\",\"source\":\"id\",\"type\":\"int\"},{\"name\":\"rent\",\"header\":\"rent\",\"source\":\"rent\",\"type\":\"int\"}],\"key\":[0],\"last_seq\":2,\"rows\":2,\"versions\":2,\"newest\":1704067200000000,\"salt\":\"NZFFKEYCH7AZHGBERV7TBMWQ62\",\"digest\":{\"signature\":\"302865730140bc2eb8fec825b5c33105\",\"parts\":1,\"entries\":2}}'),(15,'stock_staff','{\"current\":\"stock_staff\",\"history\":\"stock_staff_history\",\"view\":\"stock_staff_versions\",\"columns\":[{\"name\":\"site\",\"header\":\"site\",\"source\":\"site\",\"type\":\"text\",\"fixed\":true},{\"name\":\"sku\",\"header\":\"sku\",\"source\":\"sku\",\"type\":\"int\",\"fixed\":true},{\"name\":\"note\",\"header\":\"note\",\"source\":\"note\",\"type\":\"text\",\"fixed\":true},{\"name\":\"edited_by\",\"header\":\"edited_by\",\"source\":\"edited_by\",\"type\":\"text\",\"fixed\":true}],\"key\":[0,1],\"origin\":\"staff of stock\",\"last_seq\":1,\"rows\":1,\"versions\":1,\"newest\":1798914237725546,\"salt\":\"GHLEKWG4RF2HSSKMTB2APKDOYS\"}');
+INSERT INTO `_garner_tables` VALUES (1,'types','{\"current\":\"types\",\"history\":\"types_history\",\"view\":\"types_versions\",\"columns\":[{\"name\":\"id\",\"header\":\"id\",\"source\":\"id\",\"type\":\"int\"},{\"name\":\"flag\",\"header\":\"flag\",\"source\":\"flag\",\"type\":\"bool\"},{\"name\":\"count\",\"header\":\"count\",\"source\":\"count\",\"type\":\"int\"},{\"name\":\"price\",\"header\":\"price\",\"source\":\"price\",\"type\":\"decimal\",\"style\":\"point\"},{\"name\":\"ratio\",\"header\":\"ratio\",\"source\":\"ratio\",\"type\":\"float\",\"style\":\"point\"},{\"name\":\"day\",\"header\":\"day\",\"source\":\"day\",\"type\":\"date\",\"style\":\"dmy\"},{\"name\":\"moment\",\"header\":\"moment\",\"source\":\"moment\",\"type\":\"timestamp\"},{\"name\":\"instant\",\"header\":\"instant\",\"source\":\"instant\",\"type\":\"instant\"},{\"name\":\"note\",\"header\":\"note\",\"source\":\"note\",\"type\":\"text\"},{\"name\":\"doc\",\"header\":\"doc\",\"source\":\"doc\",\"type\":\"json\",\"fixed\":true},{\"name\":\"raw\",\"header\":\"raw\",\"source\":\"raw\",\"type\":\"bytes\",\"fixed\":true},{\"name\":\"unused\",\"header\":\"unused\",\"source\":\"unused\",\"type\":\"empty\"},{\"name\":\"code\",\"header\":\"code\",\"source\":\"code\",\"type\":\"text\",\"style\":\"point\",\"was\":\"decimal\",\"was_until\":3}],\"key\":[0],\"last_seq\":4,\"rows\":3,\"versions\":4,\"newest\":1706745600000000,\"revision\":1,\"salt\":\"4NO26TIPCANNJD7WARLPK3KMBP\",\"digest\":{\"signature\":\"3450e1999ca2b243b7a297f321edcebe\",\"parts\":1,\"entries\":3}}'),(2,'stock','{\"current\":\"current_stock\",\"history\":\"historic_stock\",\"view\":\"stock_versions\",\"columns\":[{\"name\":\"site\",\"header\":\"site\",\"source\":\"site\",\"type\":\"text\"},{\"name\":\"sku\",\"header\":\"sku\",\"source\":\"sku\",\"type\":\"int\"},{\"name\":\"qty\",\"header\":\"qty\",\"source\":\"qty\",\"type\":\"int\"},{\"name\":\"bin\",\"header\":\"bin\",\"source\":\"bin\",\"type\":\"text\"}],\"key\":[0,1],\"last_seq\":9,\"rows\":5,\"versions\":9,\"newest\":1706745600000000,\"deletes\":true,\"salt\":\"5TO67G4H4RUDSKZEU7A475HSZT\",\"digest\":{\"signature\":\"4fda348cac54111dba1d412d0e53c2eb\",\"parts\":1,\"entries\":5}}'),(3,'notes','{\"current\":\"notes\",\"history\":\"notes_history\",\"view\":\"notes_versions\",\"columns\":[{\"name\":\"who\",\"header\":\"who\",\"source\":\"who\",\"type\":\"text\"},{\"name\":\"said\",\"header\":\"said\",\"source\":\"said\",\"type\":\"text\"},{\"name\":\"_key\",\"type\":\"int\"}],\"key\":[2],\"last_seq\":3,\"rows\":3,\"versions\":3,\"newest\":1798915052700760,\"salt\":\"AECKT7O3DPXGEXTEA6WJXGK5ET\",\"digest\":{\"signature\":\"5bfad36fa402d08ff4d3cf1de816b3be\",\"parts\":1,\"entries\":3}}'),(4,'events','{\"current\":\"events\",\"history\":\"events_history\",\"view\":\"events_versions\",\"columns\":[{\"name\":\"id\",\"header\":\"id\",\"source\":\"id\",\"type\":\"int\"},{\"name\":\"at\",\"header\":\"at\",\"source\":\"at\",\"type\":\"instant\"},{\"name\":\"state\",\"header\":\"state\",\"source\":\"state\",\"type\":\"text\"},{\"name\":\"owner\",\"header\":\"owner\",\"source\":\"owner\",\"type\":\"text\"},{\"name\":\"_given\",\"type\":\"text\"}],\"key\":[0],\"time_column\":\"at\",\"delete_when\":\"state=gone\",\"last_seq\":4,\"rows\":1,\"versions\":4,\"newest\":1704758400000000,\"unordered\":true,\"deletes\":true,\"salt\":\"GJJO4YLH2AEJCC2CR53JFFMBTW\"}'),(5,'people','{\"current\":\"people\",\"history\":\"people_history\",\"view\":\"people_versions\",\"columns\":[{\"name\":\"email\",\"header\":\"email\",\"source\":\"email\",\"type\":\"text\"},{\"name\":\"age\",\"header\":\"age\",\"source\":\"age\",\"type\":\"int\",\"fixed\":true}],\"key\":[0],\"last_seq\":2,\"rows\":1,\"versions\":1,\"newest\":1798915053185221,\"revision\":1,\"salt\":\"QNXAADLY6XJ36EZYVN3LPDZJ3D\",\"forgotten\":1}'),(6,'pages','{\"current\":\"pages\",\"history\":\"pages_history\",\"view\":\"pages_versions\",\"columns\":[{\"name\":\"url\",\"header\":\"url\",\"source\":\"url\",\"type\":\"text\"},{\"name\":\"hits\",\"header\":\"hits\",\"source\":\"hits\",\"type\":\"int\"}],\"key\":[0],\"last_seq\":2,\"rows\":2,\"versions\":2,\"newest\":1798915053473823,\"salt\":\"LHVCDAB26HP3NJ2X2GARYN5CV6\",\"digest\":{\"signature\":\"2431dee02c492eb935169ffd6cb30b8a\",\"parts\":1,\"entries\":2}}'),(7,'offers','{\"current\":\"offers\",\"history\":\"offers_history\",\"view\":\"offers_versions\",\"columns\":[{\"name\":\"id\",\"header\":\"id\",\"source\":\"id\",\"type\":\"int\"},{\"name\":\"rent\",\"header\":\"rent\",\"source\":\"rent\",\"type\":\"int\"}],\"key\":[0],\"last_seq\":4,\"rows\":3,\"versions\":4,\"newest\":1798915057019473,\"salt\":\"GZOKKFBPLLZGTUCE2BWHDNIXOL\",\"digest\":{\"signature\":\"5c094b4790aee330e5eb71d4f20f4cf6\",\"parts\":3,\"entries\":5}}'),(8,'orders','{\"current\":\"orders\",\"history\":\"orders_history\",\"view\":\"orders_versions\",\"columns\":[{\"name\":\"id\",\"header\":\"id\",\"source\":\"id\",\"type\":\"int\"},{\"name\":\"total\",\"header\":\"total\",\"source\":\"total\",\"type\":\"int\"},{\"name\":\"changed\",\"header\":\"changed\",\"source\":\"changed\",\"type\":\"int\"}],\"key\":[0],\"last_seq\":2,\"rows\":2,\"versions\":2,\"newest\":1798915054230539,\"salt\":\"CKWMX4DUVA4MHASSD75ZQEOBWG\"}'),(9,'pim_songs','{\"current\":\"pim_songs\",\"history\":\"pim_songs_history\",\"view\":\"pim_songs_versions\",\"columns\":[{\"name\":\"id\",\"header\":\"id\",\"source\":\"id\",\"type\":\"int\"},{\"name\":\"title\",\"header\":\"title\",\"source\":\"title\",\"type\":\"text\"},{\"name\":\"duration\",\"header\":\"duration\",\"source\":\"duration\",\"type\":\"int\"},{\"name\":\"final\",\"header\":\"final\",\"source\":\"of the row\\u001efinal\",\"type\":\"bool\"},{\"name\":\"archived\",\"header\":\"archived\",\"source\":\"of the row\\u001earchived\",\"type\":\"bool\"}],\"key\":[0],\"links\":[{\"name\":\"album\",\"column\":\"id\",\"to\":\"pim_albums\",\"to_column\":\"id\",\"through\":{\"table\":\"pim_songs_album\",\"from\":\"from_id\",\"to\":\"to_id\",\"order\":\"position\"}}],\"origin\":\"catalogue \\\"pim_\\\" \\\"\\\" [\\\"songs\\\"]\",\"last_seq\":5,\"rows\":5,\"versions\":5,\"newest\":1798915054464979,\"salt\":\"B5P4OMKURPS2PP6BANBP5DNK7J\"}'),(10,'pim_albums','{\"current\":\"pim_albums\",\"history\":\"pim_albums_history\",\"view\":\"pim_albums_versions\",\"columns\":[{\"name\":\"id\",\"header\":\"id\",\"source\":\"id\",\"type\":\"int\"},{\"name\":\"name\",\"header\":\"name\",\"source\":\"name\",\"type\":\"json\"},{\"name\":\"rating\",\"header\":\"rating\",\"source\":\"rating\",\"type\":\"decimal\"},{\"name\":\"final\",\"header\":\"final\",\"source\":\"of the row\\u001efinal\",\"type\":\"bool\"},{\"name\":\"archived\",\"header\":\"archived\",\"source\":\"of the row\\u001earchived\",\"type\":\"bool\"}],\"key\":[0],\"origin\":\"catalogue \\\"pim_\\\" \\\"\\\" [\\\"albums\\\"]\",\"last_seq\":3,\"rows\":3,\"versions\":3,\"newest\":1798915054464979,\"salt\":\"KHUWAYEKXIILKBRZC6I7FGDSTX\"}'),(11,'pim_songs_album','{\"current\":\"pim_songs_album\",\"history\":\"pim_songs_album_history\",\"view\":\"pim_songs_album_versions\",\"columns\":[{\"name\":\"from_id\",\"header\":\"from_id\",\"source\":\"from_id\",\"type\":\"int\"},{\"name\":\"to_id\",\"header\":\"to_id\",\"source\":\"to_id\",\"type\":\"int\"},{\"name\":\"position\",\"header\":\"position\",\"source\":\"position\",\"type\":\"int\"}],\"key\":[0,1],\"origin\":\"catalogue \\\"pim_\\\" \\\"\\\" [\\\"songs\\\" \\\"album\\\"]\",\"last_seq\":4,\"rows\":4,\"versions\":4,\"newest\":1798915054464979,\"salt\":\"JJNDRRQSOQTP55HUVU26NE6B66\"}'),(12,'sample','{\"current\":\"sample\",\"history\":\"sample_history\",\"view\":\"sample_versions\",\"columns\":[{\"name\":\"uuid\",\"header\":\"uuid\",\"source\":\"uuid\",\"type\":\"text\"},{\"name\":\"ul\",\"header\":\"ul\",\"source\":\"ul\",\"type\":\"int\"},{\"name\":\"name\",\"header\":\"name\",\"source\":\"name\",\"type\":\"text\"},{\"name\":\"message_time\",\"header\":\"message_time\",\"source\":\"message_time\",\"type\":\"instant\"},{\"name\":\"message_parent_type\",\"header\":\"message_parent_type\",\"source\":\"message_parent_type\",\"type\":\"text\"},{\"name\":\"message_parent_id\",\"header\":\"message_parent_id\",\"source\":\"message_parent_id\",\"type\":\"text\"},{\"name\":\"message_position\",\"header\":\"message_position\",\"source\":\"message_position\",\"type\":\"text\"},{\"name\":\"_given\",\"type\":\"text\"}],\"key\":[0],\"time_column\":\"message_time\",\"delete_when\":\"message_deleted=true\",\"last_seq\":3,\"rows\":2,\"versions\":3,\"newest\":1706918400000000,\"unordered\":true,\"resource\":{\"keys\":[\"sample\",\"samples\"],\"id\":\"uuid\",\"types\":[\"sample\",\"samples\",\"tube\",\"tubes\"]},\"salt\":\"OMJKW6UA2GZFWH6SZMXN73N3FN\"}'),(13,'tube','{\"current\":\"tube\",\"history\":\"tube_history\",\"view\":\"tube_versions\",\"columns\":[{\"name\":\"uuid\",\"header\":\"uuid\",\"source\":\"uuid\",\"type\":\"text\"},{\"name\":\"wells\",\"header\":\"wells\",\"source\":\"wells\",\"type\":\"json\"},{\"name\":\"message_time\",\"header\":\"message_time\",\"source\":\"message_time\",\"type\":\"instant\"},{\"name\":\"_given\",\"type\":\"text\"}],\"key\":[0],\"time_column\":\"message_time\",\"delete_when\":\"message_deleted=true\",\"last_seq\":1,\"rows\":1,\"versions\":1,\"newest\":1706918400000000,\"unordered\":true,\"resource\":{\"keys\":[\"tube\",\"tubes\"],\"id\":\"uuid\",\"types\":[\"sample\",\"samples\",\"tube\",\"tubes\"]},\"salt\":\"3CG6QSPKVOUHAESGA7Z5ECNMQZ\"}'),(14,'rents','{\"current\":\"rents\",\"history\":\"rents_history\",\"view\":\"rents_versions\",\"columns\":[{\"name\":\"id\",\"header\":\"id\",\"source\":\"id\",\"type\":\"int\"},{\"name\":\"rent\",\"header\":\"rent\",\"source\":\"rent\",\"type\":\"int\"}],\"key\":[0],\"last_seq\":2,\"rows\":2,\"versions\":2,\"newest\":1704067200000000,\"salt\":\"XH62ANSBBRZZ5A2A3PXX326WYZ\",\"digest\":{\"signature\":\"302865730140bc2eb8fec825b5c33105\",\"parts\":1,\"entries\":2}}'),(15,'stock_staff','{\"current\":\"stock_staff\",\"history\":\"stock_staff_history\",\"view\":\"stock_staff_versions\",\"columns\":[{\"name\":\"site\",\"header\":\"site\",\"source\":\"site\",\"type\":\"text\",\"fixed\":true},{\"name\":\"sku\",\"header\":\"sku\",\"source\":\"sku\",\"type\":\"int\",\"fixed\":true},{\"name\":\"note\",\"header\":\"note\",\"source\":\"note\",\"type\":\"text\",\"fixed\":true},{\"name\":\"edited_by\",\"header\":\"edited_by\",\"source\":\"edited_by\",\"type\":\"text\",\"fixed\":true}],\"key\":[0,1],\"origin\":\"staff of stock\",\"last_seq\":1,\"rows\":1,\"versions\":1,\"newest\":1798915056614195,\"salt\":\"4FJXQ5RE5SVHEQ4JGKKK3SUOGZ\"}');
 /*!40000 ALTER TABLE `_garner_tables` ENABLE KEYS */;
+UNLOCK TABLES;
+DROP TABLE IF EXISTS `_garner_trail`;
+/*!40101 SET @saved_cs_client     = @@character_set_client */;
+/*!50503 SET character_set_client = utf8mb4 */;
+CREATE TABLE `_garner_trail` (
+  `mailbox` bigint NOT NULL,
+  `last` bigint NOT NULL,
+  `acknowledged` bigint DEFAULT NULL,
+  `hashes` longblob,
+  PRIMARY KEY (`mailbox`,`last`)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_0900_bin ROW_FORMAT=DYNAMIC;
+/*!40101 SET character_set_client = @saved_cs_client */;
+
+LOCK TABLES `_garner_trail` WRITE;
+/*!40000 ALTER TABLE `_garner_trail` DISABLE KEYS */;
+/*!40000 ALTER TABLE `_garner_trail` ENABLE KEYS */;
 UNLOCK TABLES;
 DROP TABLE IF EXISTS `_garner_upkeep`;
 /*!40101 SET @saved_cs_client     = @@character_set_client */;
@@ -207,7 +239,7 @@ CREATE TABLE `_garner_upkeep` (
 
 LOCK TABLES `_garner_upkeep` WRITE;
 /*!40000 ALTER TABLE `_garner_upkeep` DISABLE KEYS */;
-INSERT INTO `_garner_upkeep` VALUES (1,0,8651189573875161103,'a52fa551c6ced890','e068d68a0ed733a4a7e7238e1ea1d795fc4d8340eb19d781429ce4b03dbdd123'),(2,0,3800676590644038585,'af5191a407c197ca','e235263f1e0008a5a25f8482ca9c9309ebeaa9e3f934a02cbf7e6f0a6119321e'),(3,0,4052325198842318003,'f811e81825e2101a','adbccfe9374b60f618f1e635f4fb097a5c494a830abac7f5450f2faf18a01c43'),(4,0,1123463844039393453,'a9ad7955f571c9d3','54dba22f9c3eaaa83d37b5beb1c7e0f51110c4df2d1ee28a9d95b0c11f5d5210'),(5,0,4505510272877788220,'8998bbb5e55cd787','b9747146a6ccec0d0ad8e414940f12acf1cee18e0e3eb56578861e2c31d0a553'),(6,0,7850459423599830440,'e4517ab9c4c5cfbb','4d19c9f1f05abb46d79da43e7f9172d34d57b1457c22e19b073382fa158bc7b7'),(7,0,4830236509873679406,'95a9ffec4c34b248','94db3aaa318fbeb999f2996c67a50647522fcecfbb7f88f81695cc80c096f225'),(8,0,5068723617916478148,'35b188346f9aa1d','17718b7b8e88bc5fbbd10ecfeef53c325d974a91ea1417a5400a43c6f20ae946'),(9,0,546914334561029591,'23fd0af66bbbb08a','9eed42346b4710c4c53c41683c3d27a1796363b3466a1e3fb56ec69c32184272'),(10,0,4274636729399557093,'756408f9da0e0739','bdfc715c8e9f78b7d7f6124d8c6cd3ad67f7aa071c35759bff9775667452d6e7'),(11,0,8241804358749992103,'f73078d02d7d447c','4389855a6626fed2fe5bcf60bfa49b5a00ca99d6276e72784e46451923fe1f0d'),(12,0,3344166298177368527,'5af97b50a8e67bea','ae299712d59e097efce213d1571c53415bae07c01efb1886741120a9a7c34063'),(13,0,1964758957992843653,'6321f7cbd0f744c3','1478a85949759e9552d65524f703348c3198d75fdf55bfa50f8e438ad4c9451d'),(14,0,6837432132358499050,'eae5baa619a0a376','bd4509b385724ccbd2e5e8d34b7d898373a796b3b0a140f1511da8fa087b9f24'),(15,0,1197577612998749007,'e0302495694d0cc0','06e707b02678685a6f6ba8eb9cb9f67dea2b4f8020d020b3dd2d432b63e1c2a5');
+INSERT INTO `_garner_upkeep` VALUES (1,0,5469676260461750300,'581c53147695ccac','e068d68a0ed733a4a7e7238e1ea1d795fc4d8340eb19d781429ce4b03dbdd123'),(2,0,3749672319428064958,'b4ba85063d434ed9','e235263f1e0008a5a25f8482ca9c9309ebeaa9e3f934a02cbf7e6f0a6119321e'),(3,0,8262699209805720319,'5e4f8d7bdaa6bae','adbccfe9374b60f618f1e635f4fb097a5c494a830abac7f5450f2faf18a01c43'),(4,0,5244371161998745094,'8bf5cad077324719','54dba22f9c3eaaa83d37b5beb1c7e0f51110c4df2d1ee28a9d95b0c11f5d5210'),(5,0,1569699171275925117,'73577742b8ae7a1b','b9747146a6ccec0d0ad8e414940f12acf1cee18e0e3eb56578861e2c31d0a553'),(6,0,2874549119709370812,'c6b9e09daeec74dd','4d19c9f1f05abb46d79da43e7f9172d34d57b1457c22e19b073382fa158bc7b7'),(7,0,4579240653795218686,'52a518ae2c66610a','94db3aaa318fbeb999f2996c67a50647522fcecfbb7f88f81695cc80c096f225'),(8,0,7665787771610566980,'d6408496356c1ade','17718b7b8e88bc5fbbd10ecfeef53c325d974a91ea1417a5400a43c6f20ae946'),(9,0,7397160596575788499,'30425208fc9cfe00','9eed42346b4710c4c53c41683c3d27a1796363b3466a1e3fb56ec69c32184272'),(10,0,2021526326057948185,'d82d097ac4779744','bdfc715c8e9f78b7d7f6124d8c6cd3ad67f7aa071c35759bff9775667452d6e7'),(11,0,6716819041637050078,'9f14f4c716a6fd67','4389855a6626fed2fe5bcf60bfa49b5a00ca99d6276e72784e46451923fe1f0d'),(12,0,2728506483590375034,'a7a26bc42e0b7593','ae299712d59e097efce213d1571c53415bae07c01efb1886741120a9a7c34063'),(13,0,6445463626005186907,'2a251fecf97ee5a3','1478a85949759e9552d65524f703348c3198d75fdf55bfa50f8e438ad4c9451d'),(14,0,4708685356923396397,'aa255374faa56de6','bd4509b385724ccbd2e5e8d34b7d898373a796b3b0a140f1511da8fa087b9f24'),(15,0,8656130721026246760,'c92570cfa67dfdbd','06e707b02678685a6f6ba8eb9cb9f67dea2b4f8020d020b3dd2d432b63e1c2a5');
 /*!40000 ALTER TABLE `_garner_upkeep` ENABLE KEYS */;
 UNLOCK TABLES;
 DROP TABLE IF EXISTS `_garner_users`;
@@ -226,7 +258,7 @@ CREATE TABLE `_garner_users` (
 
 LOCK TABLES `_garner_users` WRITE;
 /*!40000 ALTER TABLE `_garner_users` DISABLE KEYS */;
-INSERT INTO `_garner_users` VALUES (1,'desk','editor','north','$argon2id$v=19$m=65536,t=3,p=4$U1ZQQVpMQlFKRjRHQUU2RlFKUlVVWUFCNzQ$4h3FCqrlYd7a0eUxmJpwDOhde9ljrnZarXoD9r1Wnk8','');
+INSERT INTO `_garner_users` VALUES (1,'desk','editor','north','$argon2id$v=19$m=65536,t=3,p=4$TDZZMk9RTERPVjRMVFlIQU9OWUZVQzJPN08$LnAUvtY8+LiAqtObyZVOE46HcApN9pnzdP7ohXyGkQo','');
 /*!40000 ALTER TABLE `_garner_users` ENABLE KEYS */;
 UNLOCK TABLES;
 DROP TABLE IF EXISTS `current_stock`;
@@ -260,10 +292,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_2_3800676590644038585_4` BEFORE INSERT ON `current_stock` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_2_3749672319428064958_4` BEFORE INSERT ON `current_stock` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 2 FOR UPDATE;
-IF _garner_edition <> 3800676590644038585 THEN
+IF _garner_edition <> 3749672319428064958 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 2;
@@ -282,10 +314,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_2_3800676590644038585_5` BEFORE UPDATE ON `current_stock` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_2_3749672319428064958_5` BEFORE UPDATE ON `current_stock` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 2 FOR UPDATE;
-IF _garner_edition <> 3800676590644038585 THEN
+IF _garner_edition <> 3749672319428064958 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 2;
@@ -304,10 +336,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_2_3800676590644038585_6` BEFORE DELETE ON `current_stock` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_2_3749672319428064958_6` BEFORE DELETE ON `current_stock` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 2 FOR UPDATE;
-IF _garner_edition <> 3800676590644038585 THEN
+IF _garner_edition <> 3749672319428064958 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 2;
@@ -349,10 +381,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_4_1123463844039393453_4` BEFORE INSERT ON `events` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_4_5244371161998745094_4` BEFORE INSERT ON `events` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 4 FOR UPDATE;
-IF _garner_edition <> 1123463844039393453 THEN
+IF _garner_edition <> 5244371161998745094 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 4;
@@ -371,10 +403,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_4_1123463844039393453_5` BEFORE UPDATE ON `events` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_4_5244371161998745094_5` BEFORE UPDATE ON `events` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 4 FOR UPDATE;
-IF _garner_edition <> 1123463844039393453 THEN
+IF _garner_edition <> 5244371161998745094 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 4;
@@ -393,10 +425,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_4_1123463844039393453_6` BEFORE DELETE ON `events` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_4_5244371161998745094_6` BEFORE DELETE ON `events` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 4 FOR UPDATE;
-IF _garner_edition <> 1123463844039393453 THEN
+IF _garner_edition <> 5244371161998745094 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 4;
@@ -439,10 +471,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_4_1123463844039393453_0` BEFORE INSERT ON `events_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_4_5244371161998745094_0` BEFORE INSERT ON `events_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 4 FOR UPDATE;
-IF _garner_edition <> 1123463844039393453 THEN
+IF _garner_edition <> 5244371161998745094 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 IF NEW._op NOT IN ('insert', 'update', 'delete') THEN
@@ -466,10 +498,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_4_1123463844039393453_1` AFTER INSERT ON `events_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_4_5244371161998745094_1` AFTER INSERT ON `events_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 4 FOR UPDATE;
-IF _garner_edition <> 1123463844039393453 THEN
+IF _garner_edition <> 5244371161998745094 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 SELECT n._seq INTO _garner_newest FROM "events_history" n WHERE n."id" = NEW."id" ORDER BY n._valid_from DESC, n._seq DESC LIMIT 1 LOCK IN SHARE MODE;
@@ -494,10 +526,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_4_1123463844039393453_2` BEFORE UPDATE ON `events_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_4_5244371161998745094_2` BEFORE UPDATE ON `events_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 4 FOR UPDATE;
-IF _garner_edition <> 1123463844039393453 THEN
+IF _garner_edition <> 5244371161998745094 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 4;
@@ -516,10 +548,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_4_1123463844039393453_3` BEFORE DELETE ON `events_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_4_5244371161998745094_3` BEFORE DELETE ON `events_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 4 FOR UPDATE;
-IF _garner_edition <> 1123463844039393453 THEN
+IF _garner_edition <> 5244371161998745094 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 4;
@@ -578,10 +610,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_2_3800676590644038585_0` BEFORE INSERT ON `historic_stock` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_2_3749672319428064958_0` BEFORE INSERT ON `historic_stock` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 2 FOR UPDATE;
-IF _garner_edition <> 3800676590644038585 THEN
+IF _garner_edition <> 3749672319428064958 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 IF NEW._op NOT IN ('insert', 'update', 'delete') THEN
@@ -605,10 +637,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_2_3800676590644038585_1` AFTER INSERT ON `historic_stock` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_2_3749672319428064958_1` AFTER INSERT ON `historic_stock` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 2 FOR UPDATE;
-IF _garner_edition <> 3800676590644038585 THEN
+IF _garner_edition <> 3749672319428064958 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 SELECT n._seq INTO _garner_newest FROM "historic_stock" n WHERE n."site" = NEW."site" AND n."sku" = NEW."sku" ORDER BY n._valid_from DESC, n._seq DESC LIMIT 1 LOCK IN SHARE MODE;
@@ -633,10 +665,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_2_3800676590644038585_2` BEFORE UPDATE ON `historic_stock` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_2_3749672319428064958_2` BEFORE UPDATE ON `historic_stock` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 2 FOR UPDATE;
-IF _garner_edition <> 3800676590644038585 THEN
+IF _garner_edition <> 3749672319428064958 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 2;
@@ -655,10 +687,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_2_3800676590644038585_3` BEFORE DELETE ON `historic_stock` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_2_3749672319428064958_3` BEFORE DELETE ON `historic_stock` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 2 FOR UPDATE;
-IF _garner_edition <> 3800676590644038585 THEN
+IF _garner_edition <> 3749672319428064958 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 2;
@@ -686,7 +718,7 @@ CREATE TABLE `notes` (
 
 LOCK TABLES `notes` WRITE;
 /*!40000 ALTER TABLE `notes` DISABLE KEYS */;
-INSERT INTO `notes` VALUES ('ann','yes',-264676503380481344,1,'insert','2027-01-02 18:23:53.648726',5,-529353006760962688),('ann','yes',-264676503380481343,2,'insert','2027-01-02 18:23:53.648726',5,-529353006760962688),('bo','no',1418080987094399152,3,'insert','2027-01-02 18:23:53.648726',5,2836161974188798305);
+INSERT INTO `notes` VALUES ('ann','yes',-264676503380481344,1,'insert','2027-01-02 18:37:32.700760',5,-529353006760962688),('ann','yes',-264676503380481343,2,'insert','2027-01-02 18:37:32.700760',5,-529353006760962688),('bo','no',1418080987094399152,3,'insert','2027-01-02 18:37:32.700760',5,2836161974188798305);
 /*!40000 ALTER TABLE `notes` ENABLE KEYS */;
 UNLOCK TABLES;
 /*!50003 SET @saved_cs_client      = @@character_set_client */ ;
@@ -698,10 +730,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_3_4052325198842318003_4` BEFORE INSERT ON `notes` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_3_8262699209805720319_4` BEFORE INSERT ON `notes` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 3 FOR UPDATE;
-IF _garner_edition <> 4052325198842318003 THEN
+IF _garner_edition <> 8262699209805720319 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 3;
@@ -720,10 +752,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_3_4052325198842318003_5` BEFORE UPDATE ON `notes` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_3_8262699209805720319_5` BEFORE UPDATE ON `notes` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 3 FOR UPDATE;
-IF _garner_edition <> 4052325198842318003 THEN
+IF _garner_edition <> 8262699209805720319 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 3;
@@ -742,10 +774,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_3_4052325198842318003_6` BEFORE DELETE ON `notes` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_3_8262699209805720319_6` BEFORE DELETE ON `notes` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 3 FOR UPDATE;
-IF _garner_edition <> 4052325198842318003 THEN
+IF _garner_edition <> 8262699209805720319 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 3;
@@ -774,7 +806,7 @@ CREATE TABLE `notes_history` (
 
 LOCK TABLES `notes_history` WRITE;
 /*!40000 ALTER TABLE `notes_history` DISABLE KEYS */;
-INSERT INTO `notes_history` VALUES ('ann','yes',-264676503380481344,1,'insert','2027-01-02 18:23:53.648726',5,-529353006760962688),('ann','yes',-264676503380481343,2,'insert','2027-01-02 18:23:53.648726',5,-529353006760962688),('bo','no',1418080987094399152,3,'insert','2027-01-02 18:23:53.648726',5,2836161974188798305);
+INSERT INTO `notes_history` VALUES ('ann','yes',-264676503380481344,1,'insert','2027-01-02 18:37:32.700760',5,-529353006760962688),('ann','yes',-264676503380481343,2,'insert','2027-01-02 18:37:32.700760',5,-529353006760962688),('bo','no',1418080987094399152,3,'insert','2027-01-02 18:37:32.700760',5,2836161974188798305);
 /*!40000 ALTER TABLE `notes_history` ENABLE KEYS */;
 UNLOCK TABLES;
 /*!50003 SET @saved_cs_client      = @@character_set_client */ ;
@@ -786,10 +818,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_3_4052325198842318003_0` BEFORE INSERT ON `notes_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_3_8262699209805720319_0` BEFORE INSERT ON `notes_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 3 FOR UPDATE;
-IF _garner_edition <> 4052325198842318003 THEN
+IF _garner_edition <> 8262699209805720319 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 IF NEW._op NOT IN ('insert', 'update', 'delete') THEN
@@ -813,10 +845,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_3_4052325198842318003_1` AFTER INSERT ON `notes_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_3_8262699209805720319_1` AFTER INSERT ON `notes_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 3 FOR UPDATE;
-IF _garner_edition <> 4052325198842318003 THEN
+IF _garner_edition <> 8262699209805720319 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 SELECT n._seq INTO _garner_newest FROM "notes_history" n WHERE n."_key" = NEW."_key" ORDER BY n._valid_from DESC, n._seq DESC LIMIT 1 LOCK IN SHARE MODE;
@@ -841,10 +873,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_3_4052325198842318003_2` BEFORE UPDATE ON `notes_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_3_8262699209805720319_2` BEFORE UPDATE ON `notes_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 3 FOR UPDATE;
-IF _garner_edition <> 4052325198842318003 THEN
+IF _garner_edition <> 8262699209805720319 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 3;
@@ -863,10 +895,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_3_4052325198842318003_3` BEFORE DELETE ON `notes_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_3_8262699209805720319_3` BEFORE DELETE ON `notes_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 3 FOR UPDATE;
-IF _garner_edition <> 4052325198842318003 THEN
+IF _garner_edition <> 8262699209805720319 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 3;
@@ -908,7 +940,7 @@ CREATE TABLE `offers` (
 
 LOCK TABLES `offers` WRITE;
 /*!40000 ALTER TABLE `offers` DISABLE KEYS */;
-INSERT INTO `offers` VALUES (1,900,1,'insert','2027-01-02 18:23:54.943496',9,7415357718742523827),(2,800,3,'update','2027-01-02 18:23:54.943496',9,-3010771373821544437),(5,500,4,'insert','2027-01-02 18:23:58.084743',15,-1529461888668285555);
+INSERT INTO `offers` VALUES (1,900,1,'insert','2027-01-02 18:37:33.896751',9,7415357718742523827),(2,800,3,'update','2027-01-02 18:37:33.896751',9,-3010771373821544437),(5,500,4,'insert','2027-01-02 18:37:37.019473',15,-1529461888668285555);
 /*!40000 ALTER TABLE `offers` ENABLE KEYS */;
 UNLOCK TABLES;
 /*!50003 SET @saved_cs_client      = @@character_set_client */ ;
@@ -920,10 +952,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_7_4830236509873679406_4` BEFORE INSERT ON `offers` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_7_4579240653795218686_4` BEFORE INSERT ON `offers` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 7 FOR UPDATE;
-IF _garner_edition <> 4830236509873679406 THEN
+IF _garner_edition <> 4579240653795218686 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 7;
@@ -942,10 +974,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_7_4830236509873679406_5` BEFORE UPDATE ON `offers` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_7_4579240653795218686_5` BEFORE UPDATE ON `offers` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 7 FOR UPDATE;
-IF _garner_edition <> 4830236509873679406 THEN
+IF _garner_edition <> 4579240653795218686 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 7;
@@ -964,10 +996,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_7_4830236509873679406_6` BEFORE DELETE ON `offers` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_7_4579240653795218686_6` BEFORE DELETE ON `offers` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 7 FOR UPDATE;
-IF _garner_edition <> 4830236509873679406 THEN
+IF _garner_edition <> 4579240653795218686 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 7;
@@ -995,7 +1027,7 @@ CREATE TABLE `offers_history` (
 
 LOCK TABLES `offers_history` WRITE;
 /*!40000 ALTER TABLE `offers_history` DISABLE KEYS */;
-INSERT INTO `offers_history` VALUES (1,900,1,'insert','2027-01-02 18:23:54.943496',9,7415357718742523827),(2,750,2,'insert','2027-01-02 18:23:54.943496',9,-8364232898933017183),(2,800,3,'update','2027-01-02 18:23:54.943496',9,-3010771373821544437),(5,500,4,'insert','2027-01-02 18:23:58.084743',15,-1529461888668285555);
+INSERT INTO `offers_history` VALUES (1,900,1,'insert','2027-01-02 18:37:33.896751',9,7415357718742523827),(2,750,2,'insert','2027-01-02 18:37:33.896751',9,-8364232898933017183),(2,800,3,'update','2027-01-02 18:37:33.896751',9,-3010771373821544437),(5,500,4,'insert','2027-01-02 18:37:37.019473',15,-1529461888668285555);
 /*!40000 ALTER TABLE `offers_history` ENABLE KEYS */;
 UNLOCK TABLES;
 /*!50003 SET @saved_cs_client      = @@character_set_client */ ;
@@ -1007,10 +1039,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_7_4830236509873679406_0` BEFORE INSERT ON `offers_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_7_4579240653795218686_0` BEFORE INSERT ON `offers_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 7 FOR UPDATE;
-IF _garner_edition <> 4830236509873679406 THEN
+IF _garner_edition <> 4579240653795218686 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 IF NEW._op NOT IN ('insert', 'update', 'delete') THEN
@@ -1034,10 +1066,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_7_4830236509873679406_1` AFTER INSERT ON `offers_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_7_4579240653795218686_1` AFTER INSERT ON `offers_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 7 FOR UPDATE;
-IF _garner_edition <> 4830236509873679406 THEN
+IF _garner_edition <> 4579240653795218686 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 SELECT n._seq INTO _garner_newest FROM "offers_history" n WHERE n."id" = NEW."id" ORDER BY n._valid_from DESC, n._seq DESC LIMIT 1 LOCK IN SHARE MODE;
@@ -1062,10 +1094,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_7_4830236509873679406_2` BEFORE UPDATE ON `offers_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_7_4579240653795218686_2` BEFORE UPDATE ON `offers_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 7 FOR UPDATE;
-IF _garner_edition <> 4830236509873679406 THEN
+IF _garner_edition <> 4579240653795218686 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 7;
@@ -1084,10 +1116,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_7_4830236509873679406_3` BEFORE DELETE ON `offers_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_7_4579240653795218686_3` BEFORE DELETE ON `offers_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 7 FOR UPDATE;
-IF _garner_edition <> 4830236509873679406 THEN
+IF _garner_edition <> 4579240653795218686 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 7;
@@ -1129,7 +1161,7 @@ CREATE TABLE `orders` (
 
 LOCK TABLES `orders` WRITE;
 /*!40000 ALTER TABLE `orders` DISABLE KEYS */;
-INSERT INTO `orders` VALUES (1,10,100,1,'insert','2027-01-02 18:23:55.206438',10,6373422229510205878),(2,20,200,2,'insert','2027-01-02 18:23:55.206438',10,-1616786911876895715);
+INSERT INTO `orders` VALUES (1,10,100,1,'insert','2027-01-02 18:37:34.230539',10,6373422229510205878),(2,20,200,2,'insert','2027-01-02 18:37:34.230539',10,-1616786911876895715);
 /*!40000 ALTER TABLE `orders` ENABLE KEYS */;
 UNLOCK TABLES;
 /*!50003 SET @saved_cs_client      = @@character_set_client */ ;
@@ -1141,10 +1173,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_8_5068723617916478148_4` BEFORE INSERT ON `orders` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_8_7665787771610566980_4` BEFORE INSERT ON `orders` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 8 FOR UPDATE;
-IF _garner_edition <> 5068723617916478148 THEN
+IF _garner_edition <> 7665787771610566980 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 8;
@@ -1163,10 +1195,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_8_5068723617916478148_5` BEFORE UPDATE ON `orders` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_8_7665787771610566980_5` BEFORE UPDATE ON `orders` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 8 FOR UPDATE;
-IF _garner_edition <> 5068723617916478148 THEN
+IF _garner_edition <> 7665787771610566980 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 8;
@@ -1185,10 +1217,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_8_5068723617916478148_6` BEFORE DELETE ON `orders` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_8_7665787771610566980_6` BEFORE DELETE ON `orders` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 8 FOR UPDATE;
-IF _garner_edition <> 5068723617916478148 THEN
+IF _garner_edition <> 7665787771610566980 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 8;
@@ -1217,7 +1249,7 @@ CREATE TABLE `orders_history` (
 
 LOCK TABLES `orders_history` WRITE;
 /*!40000 ALTER TABLE `orders_history` DISABLE KEYS */;
-INSERT INTO `orders_history` VALUES (1,10,100,1,'insert','2027-01-02 18:23:55.206438',10,6373422229510205878),(2,20,200,2,'insert','2027-01-02 18:23:55.206438',10,-1616786911876895715);
+INSERT INTO `orders_history` VALUES (1,10,100,1,'insert','2027-01-02 18:37:34.230539',10,6373422229510205878),(2,20,200,2,'insert','2027-01-02 18:37:34.230539',10,-1616786911876895715);
 /*!40000 ALTER TABLE `orders_history` ENABLE KEYS */;
 UNLOCK TABLES;
 /*!50003 SET @saved_cs_client      = @@character_set_client */ ;
@@ -1229,10 +1261,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_8_5068723617916478148_0` BEFORE INSERT ON `orders_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_8_7665787771610566980_0` BEFORE INSERT ON `orders_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 8 FOR UPDATE;
-IF _garner_edition <> 5068723617916478148 THEN
+IF _garner_edition <> 7665787771610566980 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 IF NEW._op NOT IN ('insert', 'update', 'delete') THEN
@@ -1256,10 +1288,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_8_5068723617916478148_1` AFTER INSERT ON `orders_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_8_7665787771610566980_1` AFTER INSERT ON `orders_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 8 FOR UPDATE;
-IF _garner_edition <> 5068723617916478148 THEN
+IF _garner_edition <> 7665787771610566980 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 SELECT n._seq INTO _garner_newest FROM "orders_history" n WHERE n."id" = NEW."id" ORDER BY n._valid_from DESC, n._seq DESC LIMIT 1 LOCK IN SHARE MODE;
@@ -1284,10 +1316,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_8_5068723617916478148_2` BEFORE UPDATE ON `orders_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_8_7665787771610566980_2` BEFORE UPDATE ON `orders_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 8 FOR UPDATE;
-IF _garner_edition <> 5068723617916478148 THEN
+IF _garner_edition <> 7665787771610566980 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 8;
@@ -1306,10 +1338,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_8_5068723617916478148_3` BEFORE DELETE ON `orders_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_8_7665787771610566980_3` BEFORE DELETE ON `orders_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 8 FOR UPDATE;
-IF _garner_edition <> 5068723617916478148 THEN
+IF _garner_edition <> 7665787771610566980 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 8;
@@ -1353,7 +1385,7 @@ CREATE TABLE `pages` (
 
 LOCK TABLES `pages` WRITE;
 /*!40000 ALTER TABLE `pages` DISABLE KEYS */;
-INSERT INTO `pages` (`url`, `hits`, `_seq`, `_op`, `_valid_from`, `_run`, `_hash`) VALUES ('/',1,1,'insert','2027-01-02 18:23:54.537320',8,-5207924961833090132),('/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/',2,2,'insert','2027-01-02 18:23:54.537320',8,-3810227131607155303);
+INSERT INTO `pages` (`url`, `hits`, `_seq`, `_op`, `_valid_from`, `_run`, `_hash`) VALUES ('/',1,1,'insert','2027-01-02 18:37:33.473823',8,-5207924961833090132),('/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/',2,2,'insert','2027-01-02 18:37:33.473823',8,-3810227131607155303);
 /*!40000 ALTER TABLE `pages` ENABLE KEYS */;
 UNLOCK TABLES;
 /*!50003 SET @saved_cs_client      = @@character_set_client */ ;
@@ -1365,10 +1397,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_6_7850459423599830440_4` BEFORE INSERT ON `pages` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_6_2874549119709370812_4` BEFORE INSERT ON `pages` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 6 FOR UPDATE;
-IF _garner_edition <> 7850459423599830440 THEN
+IF _garner_edition <> 2874549119709370812 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 6;
@@ -1387,10 +1419,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_6_7850459423599830440_5` BEFORE UPDATE ON `pages` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_6_2874549119709370812_5` BEFORE UPDATE ON `pages` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 6 FOR UPDATE;
-IF _garner_edition <> 7850459423599830440 THEN
+IF _garner_edition <> 2874549119709370812 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 6;
@@ -1409,10 +1441,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_6_7850459423599830440_6` BEFORE DELETE ON `pages` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_6_2874549119709370812_6` BEFORE DELETE ON `pages` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 6 FOR UPDATE;
-IF _garner_edition <> 7850459423599830440 THEN
+IF _garner_edition <> 2874549119709370812 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 6;
@@ -1440,7 +1472,7 @@ CREATE TABLE `pages_history` (
 
 LOCK TABLES `pages_history` WRITE;
 /*!40000 ALTER TABLE `pages_history` DISABLE KEYS */;
-INSERT INTO `pages_history` VALUES ('/',1,1,'insert','2027-01-02 18:23:54.537320',8,-5207924961833090132),('/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/',2,2,'insert','2027-01-02 18:23:54.537320',8,-3810227131607155303);
+INSERT INTO `pages_history` VALUES ('/',1,1,'insert','2027-01-02 18:37:33.473823',8,-5207924961833090132),('/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/',2,2,'insert','2027-01-02 18:37:33.473823',8,-3810227131607155303);
 /*!40000 ALTER TABLE `pages_history` ENABLE KEYS */;
 UNLOCK TABLES;
 /*!50003 SET @saved_cs_client      = @@character_set_client */ ;
@@ -1452,10 +1484,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_6_7850459423599830440_0` BEFORE INSERT ON `pages_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_6_2874549119709370812_0` BEFORE INSERT ON `pages_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 6 FOR UPDATE;
-IF _garner_edition <> 7850459423599830440 THEN
+IF _garner_edition <> 2874549119709370812 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 IF NEW._op NOT IN ('insert', 'update', 'delete') THEN
@@ -1479,10 +1511,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_6_7850459423599830440_1` AFTER INSERT ON `pages_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_6_2874549119709370812_1` AFTER INSERT ON `pages_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 6 FOR UPDATE;
-IF _garner_edition <> 7850459423599830440 THEN
+IF _garner_edition <> 2874549119709370812 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 SELECT n._seq INTO _garner_newest FROM "pages_history" n WHERE n."url" = NEW."url" ORDER BY n._valid_from DESC, n._seq DESC LIMIT 1 LOCK IN SHARE MODE;
@@ -1507,10 +1539,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_6_7850459423599830440_2` BEFORE UPDATE ON `pages_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_6_2874549119709370812_2` BEFORE UPDATE ON `pages_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 6 FOR UPDATE;
-IF _garner_edition <> 7850459423599830440 THEN
+IF _garner_edition <> 2874549119709370812 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 6;
@@ -1529,10 +1561,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_6_7850459423599830440_3` BEFORE DELETE ON `pages_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_6_2874549119709370812_3` BEFORE DELETE ON `pages_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 6 FOR UPDATE;
-IF _garner_edition <> 7850459423599830440 THEN
+IF _garner_edition <> 2874549119709370812 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 6;
@@ -1573,7 +1605,7 @@ CREATE TABLE `people` (
 
 LOCK TABLES `people` WRITE;
 /*!40000 ALTER TABLE `people` DISABLE KEYS */;
-INSERT INTO `people` VALUES ('ann@example.org',31,1,'insert','2027-01-02 18:23:54.194403',7,-2516715043263371605),('di@example.org',28,3,'insert','2027-01-02 18:23:58.217742',NULL,NULL);
+INSERT INTO `people` VALUES ('ann@example.org',31,1,'insert','2027-01-02 18:37:33.185221',7,-2516715043263371605),('di@example.org',28,3,'insert','2027-01-02 18:37:37.166545',NULL,NULL);
 /*!40000 ALTER TABLE `people` ENABLE KEYS */;
 UNLOCK TABLES;
 /*!50003 SET @saved_cs_client      = @@character_set_client */ ;
@@ -1585,10 +1617,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_5_4505510272877788220_4` BEFORE INSERT ON `people` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_5_1569699171275925117_4` BEFORE INSERT ON `people` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 5 FOR UPDATE;
-IF _garner_edition <> 4505510272877788220 THEN
+IF _garner_edition <> 1569699171275925117 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 5;
@@ -1607,10 +1639,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_5_4505510272877788220_5` BEFORE UPDATE ON `people` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_5_1569699171275925117_5` BEFORE UPDATE ON `people` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 5 FOR UPDATE;
-IF _garner_edition <> 4505510272877788220 THEN
+IF _garner_edition <> 1569699171275925117 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 5;
@@ -1629,10 +1661,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_5_4505510272877788220_6` BEFORE DELETE ON `people` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_5_1569699171275925117_6` BEFORE DELETE ON `people` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 5 FOR UPDATE;
-IF _garner_edition <> 4505510272877788220 THEN
+IF _garner_edition <> 1569699171275925117 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 5;
@@ -1660,7 +1692,7 @@ CREATE TABLE `people_history` (
 
 LOCK TABLES `people_history` WRITE;
 /*!40000 ALTER TABLE `people_history` DISABLE KEYS */;
-INSERT INTO `people_history` VALUES ('ann@example.org',31,1,'insert','2027-01-02 18:23:54.194403',7,-2516715043263371605),('di@example.org',28,3,'insert','2027-01-02 18:23:58.217742',NULL,NULL);
+INSERT INTO `people_history` VALUES ('ann@example.org',31,1,'insert','2027-01-02 18:37:33.185221',7,-2516715043263371605),('di@example.org',28,3,'insert','2027-01-02 18:37:37.166545',NULL,NULL);
 /*!40000 ALTER TABLE `people_history` ENABLE KEYS */;
 UNLOCK TABLES;
 /*!50003 SET @saved_cs_client      = @@character_set_client */ ;
@@ -1672,10 +1704,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_5_4505510272877788220_0` BEFORE INSERT ON `people_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_5_1569699171275925117_0` BEFORE INSERT ON `people_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 5 FOR UPDATE;
-IF _garner_edition <> 4505510272877788220 THEN
+IF _garner_edition <> 1569699171275925117 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 IF NEW._op NOT IN ('insert', 'update', 'delete') THEN
@@ -1699,10 +1731,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_5_4505510272877788220_1` AFTER INSERT ON `people_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_5_1569699171275925117_1` AFTER INSERT ON `people_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 5 FOR UPDATE;
-IF _garner_edition <> 4505510272877788220 THEN
+IF _garner_edition <> 1569699171275925117 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 SELECT n._seq INTO _garner_newest FROM "people_history" n WHERE n."email" = NEW."email" ORDER BY n._valid_from DESC, n._seq DESC LIMIT 1 LOCK IN SHARE MODE;
@@ -1727,10 +1759,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_5_4505510272877788220_2` BEFORE UPDATE ON `people_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_5_1569699171275925117_2` BEFORE UPDATE ON `people_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 5 FOR UPDATE;
-IF _garner_edition <> 4505510272877788220 THEN
+IF _garner_edition <> 1569699171275925117 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 5;
@@ -1749,10 +1781,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_5_4505510272877788220_3` BEFORE DELETE ON `people_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_5_1569699171275925117_3` BEFORE DELETE ON `people_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 5 FOR UPDATE;
-IF _garner_edition <> 4505510272877788220 THEN
+IF _garner_edition <> 1569699171275925117 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 5;
@@ -1796,7 +1828,7 @@ CREATE TABLE `pim_albums` (
 
 LOCK TABLES `pim_albums` WRITE;
 /*!40000 ALTER TABLE `pim_albums` DISABLE KEYS */;
-INSERT INTO `pim_albums` VALUES (1,'{\"de\":\"Nachtzug\",\"en\":\"Night Train\"}',4.500000000000000000000000000000,0,0,1,'insert','2027-01-02 18:23:55.452030',11,5618929806894636987),(2,'{\"de\":\"Ebbe\"}',3.000000000000000000000000000000,0,0,2,'insert','2027-01-02 18:23:55.452030',11,2396972920687172991),(3,'{\"en\":\"Paper Boats\"}',5.000000000000000000000000000000,0,0,3,'insert','2027-01-02 18:23:55.452030',11,-5376490845985551834);
+INSERT INTO `pim_albums` VALUES (1,'{\"de\":\"Nachtzug\",\"en\":\"Night Train\"}',4.500000000000000000000000000000,0,0,1,'insert','2027-01-02 18:37:34.464979',11,5618929806894636987),(2,'{\"de\":\"Ebbe\"}',3.000000000000000000000000000000,0,0,2,'insert','2027-01-02 18:37:34.464979',11,2396972920687172991),(3,'{\"en\":\"Paper Boats\"}',5.000000000000000000000000000000,0,0,3,'insert','2027-01-02 18:37:34.464979',11,-5376490845985551834);
 /*!40000 ALTER TABLE `pim_albums` ENABLE KEYS */;
 UNLOCK TABLES;
 /*!50003 SET @saved_cs_client      = @@character_set_client */ ;
@@ -1808,10 +1840,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_10_4274636729399557093_4` BEFORE INSERT ON `pim_albums` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_10_2021526326057948185_4` BEFORE INSERT ON `pim_albums` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 10 FOR UPDATE;
-IF _garner_edition <> 4274636729399557093 THEN
+IF _garner_edition <> 2021526326057948185 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 10;
@@ -1830,10 +1862,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_10_4274636729399557093_5` BEFORE UPDATE ON `pim_albums` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_10_2021526326057948185_5` BEFORE UPDATE ON `pim_albums` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 10 FOR UPDATE;
-IF _garner_edition <> 4274636729399557093 THEN
+IF _garner_edition <> 2021526326057948185 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 10;
@@ -1852,10 +1884,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_10_4274636729399557093_6` BEFORE DELETE ON `pim_albums` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_10_2021526326057948185_6` BEFORE DELETE ON `pim_albums` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 10 FOR UPDATE;
-IF _garner_edition <> 4274636729399557093 THEN
+IF _garner_edition <> 2021526326057948185 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 10;
@@ -1886,7 +1918,7 @@ CREATE TABLE `pim_albums_history` (
 
 LOCK TABLES `pim_albums_history` WRITE;
 /*!40000 ALTER TABLE `pim_albums_history` DISABLE KEYS */;
-INSERT INTO `pim_albums_history` VALUES (1,'{\"de\":\"Nachtzug\",\"en\":\"Night Train\"}',4.500000000000000000000000000000,0,0,1,'insert','2027-01-02 18:23:55.452030',11,5618929806894636987),(2,'{\"de\":\"Ebbe\"}',3.000000000000000000000000000000,0,0,2,'insert','2027-01-02 18:23:55.452030',11,2396972920687172991),(3,'{\"en\":\"Paper Boats\"}',5.000000000000000000000000000000,0,0,3,'insert','2027-01-02 18:23:55.452030',11,-5376490845985551834);
+INSERT INTO `pim_albums_history` VALUES (1,'{\"de\":\"Nachtzug\",\"en\":\"Night Train\"}',4.500000000000000000000000000000,0,0,1,'insert','2027-01-02 18:37:34.464979',11,5618929806894636987),(2,'{\"de\":\"Ebbe\"}',3.000000000000000000000000000000,0,0,2,'insert','2027-01-02 18:37:34.464979',11,2396972920687172991),(3,'{\"en\":\"Paper Boats\"}',5.000000000000000000000000000000,0,0,3,'insert','2027-01-02 18:37:34.464979',11,-5376490845985551834);
 /*!40000 ALTER TABLE `pim_albums_history` ENABLE KEYS */;
 UNLOCK TABLES;
 /*!50003 SET @saved_cs_client      = @@character_set_client */ ;
@@ -1898,10 +1930,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_10_4274636729399557093_0` BEFORE INSERT ON `pim_albums_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_10_2021526326057948185_0` BEFORE INSERT ON `pim_albums_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 10 FOR UPDATE;
-IF _garner_edition <> 4274636729399557093 THEN
+IF _garner_edition <> 2021526326057948185 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 IF NEW._op NOT IN ('insert', 'update', 'delete') THEN
@@ -1925,10 +1957,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_10_4274636729399557093_1` AFTER INSERT ON `pim_albums_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_10_2021526326057948185_1` AFTER INSERT ON `pim_albums_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 10 FOR UPDATE;
-IF _garner_edition <> 4274636729399557093 THEN
+IF _garner_edition <> 2021526326057948185 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 SELECT n._seq INTO _garner_newest FROM "pim_albums_history" n WHERE n."id" = NEW."id" ORDER BY n._valid_from DESC, n._seq DESC LIMIT 1 LOCK IN SHARE MODE;
@@ -1953,10 +1985,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_10_4274636729399557093_2` BEFORE UPDATE ON `pim_albums_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_10_2021526326057948185_2` BEFORE UPDATE ON `pim_albums_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 10 FOR UPDATE;
-IF _garner_edition <> 4274636729399557093 THEN
+IF _garner_edition <> 2021526326057948185 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 10;
@@ -1975,10 +2007,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_10_4274636729399557093_3` BEFORE DELETE ON `pim_albums_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_10_2021526326057948185_3` BEFORE DELETE ON `pim_albums_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 10 FOR UPDATE;
-IF _garner_edition <> 4274636729399557093 THEN
+IF _garner_edition <> 2021526326057948185 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 10;
@@ -2025,7 +2057,7 @@ CREATE TABLE `pim_songs` (
 
 LOCK TABLES `pim_songs` WRITE;
 /*!40000 ALTER TABLE `pim_songs` DISABLE KEYS */;
-INSERT INTO `pim_songs` VALUES (1,'Departure',214,0,0,1,'insert','2027-01-02 18:23:55.452030',11,-8007041431811531962),(2,'Sleeper Car',187,0,0,2,'insert','2027-01-02 18:23:55.452030',11,1115643205081060580),(3,'Low Water',240,0,0,3,'insert','2027-01-02 18:23:55.452030',11,2257560108441040958),(4,'Fold',158,0,0,4,'insert','2027-01-02 18:23:55.452030',11,-8191751014590456933),(5,'Sketch',95,0,0,5,'insert','2027-01-02 18:23:55.452030',11,5903442701476574467);
+INSERT INTO `pim_songs` VALUES (1,'Departure',214,0,0,1,'insert','2027-01-02 18:37:34.464979',11,-8007041431811531962),(2,'Sleeper Car',187,0,0,2,'insert','2027-01-02 18:37:34.464979',11,1115643205081060580),(3,'Low Water',240,0,0,3,'insert','2027-01-02 18:37:34.464979',11,2257560108441040958),(4,'Fold',158,0,0,4,'insert','2027-01-02 18:37:34.464979',11,-8191751014590456933),(5,'Sketch',95,0,0,5,'insert','2027-01-02 18:37:34.464979',11,5903442701476574467);
 /*!40000 ALTER TABLE `pim_songs` ENABLE KEYS */;
 UNLOCK TABLES;
 /*!50003 SET @saved_cs_client      = @@character_set_client */ ;
@@ -2037,10 +2069,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_9_546914334561029591_4` BEFORE INSERT ON `pim_songs` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_9_7397160596575788499_4` BEFORE INSERT ON `pim_songs` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 9 FOR UPDATE;
-IF _garner_edition <> 546914334561029591 THEN
+IF _garner_edition <> 7397160596575788499 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 9;
@@ -2059,10 +2091,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_9_546914334561029591_5` BEFORE UPDATE ON `pim_songs` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_9_7397160596575788499_5` BEFORE UPDATE ON `pim_songs` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 9 FOR UPDATE;
-IF _garner_edition <> 546914334561029591 THEN
+IF _garner_edition <> 7397160596575788499 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 9;
@@ -2081,10 +2113,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_9_546914334561029591_6` BEFORE DELETE ON `pim_songs` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_9_7397160596575788499_6` BEFORE DELETE ON `pim_songs` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 9 FOR UPDATE;
-IF _garner_edition <> 546914334561029591 THEN
+IF _garner_edition <> 7397160596575788499 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 9;
@@ -2112,7 +2144,7 @@ CREATE TABLE `pim_songs_album` (
 
 LOCK TABLES `pim_songs_album` WRITE;
 /*!40000 ALTER TABLE `pim_songs_album` DISABLE KEYS */;
-INSERT INTO `pim_songs_album` VALUES (1,1,1,1,'insert','2027-01-02 18:23:55.452030',11,2668486910668689755),(2,1,1,2,'insert','2027-01-02 18:23:55.452030',11,-1274547619880222847),(3,2,1,3,'insert','2027-01-02 18:23:55.452030',11,6330418580911758244),(4,3,1,4,'insert','2027-01-02 18:23:55.452030',11,1896094539571081052);
+INSERT INTO `pim_songs_album` VALUES (1,1,1,1,'insert','2027-01-02 18:37:34.464979',11,2668486910668689755),(2,1,1,2,'insert','2027-01-02 18:37:34.464979',11,-1274547619880222847),(3,2,1,3,'insert','2027-01-02 18:37:34.464979',11,6330418580911758244),(4,3,1,4,'insert','2027-01-02 18:37:34.464979',11,1896094539571081052);
 /*!40000 ALTER TABLE `pim_songs_album` ENABLE KEYS */;
 UNLOCK TABLES;
 /*!50003 SET @saved_cs_client      = @@character_set_client */ ;
@@ -2124,10 +2156,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_11_8241804358749992103_4` BEFORE INSERT ON `pim_songs_album` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_11_6716819041637050078_4` BEFORE INSERT ON `pim_songs_album` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 11 FOR UPDATE;
-IF _garner_edition <> 8241804358749992103 THEN
+IF _garner_edition <> 6716819041637050078 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 11;
@@ -2146,10 +2178,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_11_8241804358749992103_5` BEFORE UPDATE ON `pim_songs_album` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_11_6716819041637050078_5` BEFORE UPDATE ON `pim_songs_album` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 11 FOR UPDATE;
-IF _garner_edition <> 8241804358749992103 THEN
+IF _garner_edition <> 6716819041637050078 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 11;
@@ -2168,10 +2200,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_11_8241804358749992103_6` BEFORE DELETE ON `pim_songs_album` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_11_6716819041637050078_6` BEFORE DELETE ON `pim_songs_album` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 11 FOR UPDATE;
-IF _garner_edition <> 8241804358749992103 THEN
+IF _garner_edition <> 6716819041637050078 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 11;
@@ -2200,7 +2232,7 @@ CREATE TABLE `pim_songs_album_history` (
 
 LOCK TABLES `pim_songs_album_history` WRITE;
 /*!40000 ALTER TABLE `pim_songs_album_history` DISABLE KEYS */;
-INSERT INTO `pim_songs_album_history` VALUES (1,1,1,1,'insert','2027-01-02 18:23:55.452030',11,2668486910668689755),(2,1,1,2,'insert','2027-01-02 18:23:55.452030',11,-1274547619880222847),(3,2,1,3,'insert','2027-01-02 18:23:55.452030',11,6330418580911758244),(4,3,1,4,'insert','2027-01-02 18:23:55.452030',11,1896094539571081052);
+INSERT INTO `pim_songs_album_history` VALUES (1,1,1,1,'insert','2027-01-02 18:37:34.464979',11,2668486910668689755),(2,1,1,2,'insert','2027-01-02 18:37:34.464979',11,-1274547619880222847),(3,2,1,3,'insert','2027-01-02 18:37:34.464979',11,6330418580911758244),(4,3,1,4,'insert','2027-01-02 18:37:34.464979',11,1896094539571081052);
 /*!40000 ALTER TABLE `pim_songs_album_history` ENABLE KEYS */;
 UNLOCK TABLES;
 /*!50003 SET @saved_cs_client      = @@character_set_client */ ;
@@ -2212,10 +2244,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_11_8241804358749992103_0` BEFORE INSERT ON `pim_songs_album_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_11_6716819041637050078_0` BEFORE INSERT ON `pim_songs_album_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 11 FOR UPDATE;
-IF _garner_edition <> 8241804358749992103 THEN
+IF _garner_edition <> 6716819041637050078 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 IF NEW._op NOT IN ('insert', 'update', 'delete') THEN
@@ -2239,10 +2271,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_11_8241804358749992103_1` AFTER INSERT ON `pim_songs_album_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_11_6716819041637050078_1` AFTER INSERT ON `pim_songs_album_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 11 FOR UPDATE;
-IF _garner_edition <> 8241804358749992103 THEN
+IF _garner_edition <> 6716819041637050078 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 SELECT n._seq INTO _garner_newest FROM "pim_songs_album_history" n WHERE n."from_id" = NEW."from_id" AND n."to_id" = NEW."to_id" ORDER BY n._valid_from DESC, n._seq DESC LIMIT 1 LOCK IN SHARE MODE;
@@ -2267,10 +2299,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_11_8241804358749992103_2` BEFORE UPDATE ON `pim_songs_album_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_11_6716819041637050078_2` BEFORE UPDATE ON `pim_songs_album_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 11 FOR UPDATE;
-IF _garner_edition <> 8241804358749992103 THEN
+IF _garner_edition <> 6716819041637050078 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 11;
@@ -2289,10 +2321,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_11_8241804358749992103_3` BEFORE DELETE ON `pim_songs_album_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_11_6716819041637050078_3` BEFORE DELETE ON `pim_songs_album_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 11 FOR UPDATE;
-IF _garner_edition <> 8241804358749992103 THEN
+IF _garner_edition <> 6716819041637050078 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 11;
@@ -2338,7 +2370,7 @@ CREATE TABLE `pim_songs_history` (
 
 LOCK TABLES `pim_songs_history` WRITE;
 /*!40000 ALTER TABLE `pim_songs_history` DISABLE KEYS */;
-INSERT INTO `pim_songs_history` VALUES (1,'Departure',214,0,0,1,'insert','2027-01-02 18:23:55.452030',11,-8007041431811531962),(2,'Sleeper Car',187,0,0,2,'insert','2027-01-02 18:23:55.452030',11,1115643205081060580),(3,'Low Water',240,0,0,3,'insert','2027-01-02 18:23:55.452030',11,2257560108441040958),(4,'Fold',158,0,0,4,'insert','2027-01-02 18:23:55.452030',11,-8191751014590456933),(5,'Sketch',95,0,0,5,'insert','2027-01-02 18:23:55.452030',11,5903442701476574467);
+INSERT INTO `pim_songs_history` VALUES (1,'Departure',214,0,0,1,'insert','2027-01-02 18:37:34.464979',11,-8007041431811531962),(2,'Sleeper Car',187,0,0,2,'insert','2027-01-02 18:37:34.464979',11,1115643205081060580),(3,'Low Water',240,0,0,3,'insert','2027-01-02 18:37:34.464979',11,2257560108441040958),(4,'Fold',158,0,0,4,'insert','2027-01-02 18:37:34.464979',11,-8191751014590456933),(5,'Sketch',95,0,0,5,'insert','2027-01-02 18:37:34.464979',11,5903442701476574467);
 /*!40000 ALTER TABLE `pim_songs_history` ENABLE KEYS */;
 UNLOCK TABLES;
 /*!50003 SET @saved_cs_client      = @@character_set_client */ ;
@@ -2350,10 +2382,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_9_546914334561029591_0` BEFORE INSERT ON `pim_songs_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_9_7397160596575788499_0` BEFORE INSERT ON `pim_songs_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 9 FOR UPDATE;
-IF _garner_edition <> 546914334561029591 THEN
+IF _garner_edition <> 7397160596575788499 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 IF NEW._op NOT IN ('insert', 'update', 'delete') THEN
@@ -2377,10 +2409,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_9_546914334561029591_1` AFTER INSERT ON `pim_songs_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_9_7397160596575788499_1` AFTER INSERT ON `pim_songs_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 9 FOR UPDATE;
-IF _garner_edition <> 546914334561029591 THEN
+IF _garner_edition <> 7397160596575788499 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 SELECT n._seq INTO _garner_newest FROM "pim_songs_history" n WHERE n."id" = NEW."id" ORDER BY n._valid_from DESC, n._seq DESC LIMIT 1 LOCK IN SHARE MODE;
@@ -2405,10 +2437,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_9_546914334561029591_2` BEFORE UPDATE ON `pim_songs_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_9_7397160596575788499_2` BEFORE UPDATE ON `pim_songs_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 9 FOR UPDATE;
-IF _garner_edition <> 546914334561029591 THEN
+IF _garner_edition <> 7397160596575788499 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 9;
@@ -2427,10 +2459,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_9_546914334561029591_3` BEFORE DELETE ON `pim_songs_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_9_7397160596575788499_3` BEFORE DELETE ON `pim_songs_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 9 FOR UPDATE;
-IF _garner_edition <> 546914334561029591 THEN
+IF _garner_edition <> 7397160596575788499 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 9;
@@ -2486,10 +2518,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_14_6837432132358499050_4` BEFORE INSERT ON `rents` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_14_4708685356923396397_4` BEFORE INSERT ON `rents` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 14 FOR UPDATE;
-IF _garner_edition <> 6837432132358499050 THEN
+IF _garner_edition <> 4708685356923396397 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 14;
@@ -2508,10 +2540,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_14_6837432132358499050_5` BEFORE UPDATE ON `rents` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_14_4708685356923396397_5` BEFORE UPDATE ON `rents` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 14 FOR UPDATE;
-IF _garner_edition <> 6837432132358499050 THEN
+IF _garner_edition <> 4708685356923396397 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 14;
@@ -2530,10 +2562,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_14_6837432132358499050_6` BEFORE DELETE ON `rents` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_14_4708685356923396397_6` BEFORE DELETE ON `rents` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 14 FOR UPDATE;
-IF _garner_edition <> 6837432132358499050 THEN
+IF _garner_edition <> 4708685356923396397 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 14;
@@ -2573,10 +2605,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_14_6837432132358499050_0` BEFORE INSERT ON `rents_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_14_4708685356923396397_0` BEFORE INSERT ON `rents_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 14 FOR UPDATE;
-IF _garner_edition <> 6837432132358499050 THEN
+IF _garner_edition <> 4708685356923396397 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 IF NEW._op NOT IN ('insert', 'update', 'delete') THEN
@@ -2600,10 +2632,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_14_6837432132358499050_1` AFTER INSERT ON `rents_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_14_4708685356923396397_1` AFTER INSERT ON `rents_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 14 FOR UPDATE;
-IF _garner_edition <> 6837432132358499050 THEN
+IF _garner_edition <> 4708685356923396397 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 SELECT n._seq INTO _garner_newest FROM "rents_history" n WHERE n."id" = NEW."id" ORDER BY n._valid_from DESC, n._seq DESC LIMIT 1 LOCK IN SHARE MODE;
@@ -2628,10 +2660,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_14_6837432132358499050_2` BEFORE UPDATE ON `rents_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_14_4708685356923396397_2` BEFORE UPDATE ON `rents_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 14 FOR UPDATE;
-IF _garner_edition <> 6837432132358499050 THEN
+IF _garner_edition <> 4708685356923396397 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 14;
@@ -2650,10 +2682,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_14_6837432132358499050_3` BEFORE DELETE ON `rents_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_14_4708685356923396397_3` BEFORE DELETE ON `rents_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 14 FOR UPDATE;
-IF _garner_edition <> 6837432132358499050 THEN
+IF _garner_edition <> 4708685356923396397 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 14;
@@ -2712,10 +2744,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_12_3344166298177368527_4` BEFORE INSERT ON `sample` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_12_2728506483590375034_4` BEFORE INSERT ON `sample` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 12 FOR UPDATE;
-IF _garner_edition <> 3344166298177368527 THEN
+IF _garner_edition <> 2728506483590375034 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 12;
@@ -2734,10 +2766,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_12_3344166298177368527_5` BEFORE UPDATE ON `sample` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_12_2728506483590375034_5` BEFORE UPDATE ON `sample` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 12 FOR UPDATE;
-IF _garner_edition <> 3344166298177368527 THEN
+IF _garner_edition <> 2728506483590375034 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 12;
@@ -2756,10 +2788,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_12_3344166298177368527_6` BEFORE DELETE ON `sample` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_12_2728506483590375034_6` BEFORE DELETE ON `sample` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 12 FOR UPDATE;
-IF _garner_edition <> 3344166298177368527 THEN
+IF _garner_edition <> 2728506483590375034 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 12;
@@ -2805,10 +2837,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_12_3344166298177368527_0` BEFORE INSERT ON `sample_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_12_2728506483590375034_0` BEFORE INSERT ON `sample_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 12 FOR UPDATE;
-IF _garner_edition <> 3344166298177368527 THEN
+IF _garner_edition <> 2728506483590375034 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 IF NEW._op NOT IN ('insert', 'update', 'delete') THEN
@@ -2832,10 +2864,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_12_3344166298177368527_1` AFTER INSERT ON `sample_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_12_2728506483590375034_1` AFTER INSERT ON `sample_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 12 FOR UPDATE;
-IF _garner_edition <> 3344166298177368527 THEN
+IF _garner_edition <> 2728506483590375034 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 SELECT n._seq INTO _garner_newest FROM "sample_history" n WHERE n."uuid" = NEW."uuid" ORDER BY n._valid_from DESC, n._seq DESC LIMIT 1 LOCK IN SHARE MODE;
@@ -2860,10 +2892,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_12_3344166298177368527_2` BEFORE UPDATE ON `sample_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_12_2728506483590375034_2` BEFORE UPDATE ON `sample_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 12 FOR UPDATE;
-IF _garner_edition <> 3344166298177368527 THEN
+IF _garner_edition <> 2728506483590375034 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 12;
@@ -2882,10 +2914,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_12_3344166298177368527_3` BEFORE DELETE ON `sample_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_12_2728506483590375034_3` BEFORE DELETE ON `sample_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 12 FOR UPDATE;
-IF _garner_edition <> 3344166298177368527 THEN
+IF _garner_edition <> 2728506483590375034 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 12;
@@ -2934,7 +2966,7 @@ CREATE TABLE `stock_staff` (
 
 LOCK TABLES `stock_staff` WRITE;
 /*!40000 ALTER TABLE `stock_staff` DISABLE KEYS */;
-INSERT INTO `stock_staff` VALUES ('a ',1,'007','desk',1,'insert','2027-01-02 18:23:57.725546',14,8276345183477643629);
+INSERT INTO `stock_staff` VALUES ('a ',1,'007','desk',1,'insert','2027-01-02 18:37:36.614195',14,8276345183477643629);
 /*!40000 ALTER TABLE `stock_staff` ENABLE KEYS */;
 UNLOCK TABLES;
 /*!50003 SET @saved_cs_client      = @@character_set_client */ ;
@@ -2946,10 +2978,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_15_1197577612998749007_4` BEFORE INSERT ON `stock_staff` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_15_8656130721026246760_4` BEFORE INSERT ON `stock_staff` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 15 FOR UPDATE;
-IF _garner_edition <> 1197577612998749007 THEN
+IF _garner_edition <> 8656130721026246760 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 15;
@@ -2968,10 +3000,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_15_1197577612998749007_5` BEFORE UPDATE ON `stock_staff` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_15_8656130721026246760_5` BEFORE UPDATE ON `stock_staff` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 15 FOR UPDATE;
-IF _garner_edition <> 1197577612998749007 THEN
+IF _garner_edition <> 8656130721026246760 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 15;
@@ -2990,10 +3022,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_15_1197577612998749007_6` BEFORE DELETE ON `stock_staff` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_15_8656130721026246760_6` BEFORE DELETE ON `stock_staff` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 15 FOR UPDATE;
-IF _garner_edition <> 1197577612998749007 THEN
+IF _garner_edition <> 8656130721026246760 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 15;
@@ -3023,7 +3055,7 @@ CREATE TABLE `stock_staff_history` (
 
 LOCK TABLES `stock_staff_history` WRITE;
 /*!40000 ALTER TABLE `stock_staff_history` DISABLE KEYS */;
-INSERT INTO `stock_staff_history` VALUES ('a ',1,'007','desk',1,'insert','2027-01-02 18:23:57.725546',14,8276345183477643629);
+INSERT INTO `stock_staff_history` VALUES ('a ',1,'007','desk',1,'insert','2027-01-02 18:37:36.614195',14,8276345183477643629);
 /*!40000 ALTER TABLE `stock_staff_history` ENABLE KEYS */;
 UNLOCK TABLES;
 /*!50003 SET @saved_cs_client      = @@character_set_client */ ;
@@ -3035,10 +3067,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_15_1197577612998749007_0` BEFORE INSERT ON `stock_staff_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_15_8656130721026246760_0` BEFORE INSERT ON `stock_staff_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 15 FOR UPDATE;
-IF _garner_edition <> 1197577612998749007 THEN
+IF _garner_edition <> 8656130721026246760 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 IF NEW._op NOT IN ('insert', 'update', 'delete') THEN
@@ -3062,10 +3094,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_15_1197577612998749007_1` AFTER INSERT ON `stock_staff_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_15_8656130721026246760_1` AFTER INSERT ON `stock_staff_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 15 FOR UPDATE;
-IF _garner_edition <> 1197577612998749007 THEN
+IF _garner_edition <> 8656130721026246760 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 SELECT n._seq INTO _garner_newest FROM "stock_staff_history" n WHERE n."site" = NEW."site" AND n."sku" = NEW."sku" ORDER BY n._valid_from DESC, n._seq DESC LIMIT 1 LOCK IN SHARE MODE;
@@ -3090,10 +3122,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_15_1197577612998749007_2` BEFORE UPDATE ON `stock_staff_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_15_8656130721026246760_2` BEFORE UPDATE ON `stock_staff_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 15 FOR UPDATE;
-IF _garner_edition <> 1197577612998749007 THEN
+IF _garner_edition <> 8656130721026246760 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 15;
@@ -3112,10 +3144,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_15_1197577612998749007_3` BEFORE DELETE ON `stock_staff_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_15_8656130721026246760_3` BEFORE DELETE ON `stock_staff_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 15 FOR UPDATE;
-IF _garner_edition <> 1197577612998749007 THEN
+IF _garner_edition <> 8656130721026246760 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 15;
@@ -3188,10 +3220,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_13_1964758957992843653_4` BEFORE INSERT ON `tube` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_13_6445463626005186907_4` BEFORE INSERT ON `tube` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 13 FOR UPDATE;
-IF _garner_edition <> 1964758957992843653 THEN
+IF _garner_edition <> 6445463626005186907 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 13;
@@ -3210,10 +3242,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_13_1964758957992843653_5` BEFORE UPDATE ON `tube` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_13_6445463626005186907_5` BEFORE UPDATE ON `tube` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 13 FOR UPDATE;
-IF _garner_edition <> 1964758957992843653 THEN
+IF _garner_edition <> 6445463626005186907 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 13;
@@ -3232,10 +3264,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_13_1964758957992843653_6` BEFORE DELETE ON `tube` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_13_6445463626005186907_6` BEFORE DELETE ON `tube` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 13 FOR UPDATE;
-IF _garner_edition <> 1964758957992843653 THEN
+IF _garner_edition <> 6445463626005186907 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 13;
@@ -3277,10 +3309,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_13_1964758957992843653_0` BEFORE INSERT ON `tube_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_13_6445463626005186907_0` BEFORE INSERT ON `tube_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 13 FOR UPDATE;
-IF _garner_edition <> 1964758957992843653 THEN
+IF _garner_edition <> 6445463626005186907 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 IF NEW._op NOT IN ('insert', 'update', 'delete') THEN
@@ -3304,10 +3336,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_13_1964758957992843653_1` AFTER INSERT ON `tube_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_13_6445463626005186907_1` AFTER INSERT ON `tube_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 13 FOR UPDATE;
-IF _garner_edition <> 1964758957992843653 THEN
+IF _garner_edition <> 6445463626005186907 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 SELECT n._seq INTO _garner_newest FROM "tube_history" n WHERE n."uuid" = NEW."uuid" ORDER BY n._valid_from DESC, n._seq DESC LIMIT 1 LOCK IN SHARE MODE;
@@ -3332,10 +3364,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_13_1964758957992843653_2` BEFORE UPDATE ON `tube_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_13_6445463626005186907_2` BEFORE UPDATE ON `tube_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 13 FOR UPDATE;
-IF _garner_edition <> 1964758957992843653 THEN
+IF _garner_edition <> 6445463626005186907 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 13;
@@ -3354,10 +3386,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_13_1964758957992843653_3` BEFORE DELETE ON `tube_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_13_6445463626005186907_3` BEFORE DELETE ON `tube_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 13 FOR UPDATE;
-IF _garner_edition <> 1964758957992843653 THEN
+IF _garner_edition <> 6445463626005186907 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 13;
@@ -3423,10 +3455,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_1_8651189573875161103_4` BEFORE INSERT ON `types` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_1_5469676260461750300_4` BEFORE INSERT ON `types` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 1 FOR UPDATE;
-IF _garner_edition <> 8651189573875161103 THEN
+IF _garner_edition <> 5469676260461750300 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 1;
@@ -3445,10 +3477,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_1_8651189573875161103_5` BEFORE UPDATE ON `types` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_1_5469676260461750300_5` BEFORE UPDATE ON `types` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 1 FOR UPDATE;
-IF _garner_edition <> 8651189573875161103 THEN
+IF _garner_edition <> 5469676260461750300 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 1;
@@ -3467,10 +3499,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_1_8651189573875161103_6` BEFORE DELETE ON `types` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_1_5469676260461750300_6` BEFORE DELETE ON `types` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 1 FOR UPDATE;
-IF _garner_edition <> 8651189573875161103 THEN
+IF _garner_edition <> 5469676260461750300 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 1;
@@ -3521,10 +3553,10 @@ UNLOCK TABLES;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_1_8651189573875161103_0` BEFORE INSERT ON `types_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_1_5469676260461750300_0` BEFORE INSERT ON `types_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 1 FOR UPDATE;
-IF _garner_edition <> 8651189573875161103 THEN
+IF _garner_edition <> 5469676260461750300 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 IF NEW._op NOT IN ('insert', 'update', 'delete') THEN
@@ -3548,10 +3580,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_1_8651189573875161103_1` AFTER INSERT ON `types_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_1_5469676260461750300_1` AFTER INSERT ON `types_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 1 FOR UPDATE;
-IF _garner_edition <> 8651189573875161103 THEN
+IF _garner_edition <> 5469676260461750300 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 SELECT n._seq INTO _garner_newest FROM "types_history" n WHERE n."id" = NEW."id" ORDER BY n._valid_from DESC, n._seq DESC LIMIT 1 LOCK IN SHARE MODE;
@@ -3576,10 +3608,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_1_8651189573875161103_2` BEFORE UPDATE ON `types_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_1_5469676260461750300_2` BEFORE UPDATE ON `types_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 1 FOR UPDATE;
-IF _garner_edition <> 8651189573875161103 THEN
+IF _garner_edition <> 5469676260461750300 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 1;
@@ -3598,10 +3630,10 @@ DELIMITER ;
 /*!50003 SET @saved_sql_mode       = @@sql_mode */ ;
 /*!50003 SET sql_mode              = 'PIPES_AS_CONCAT,ANSI_QUOTES,NO_BACKSLASH_ESCAPES,STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' */ ;
 DELIMITER ;;
-/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_1_8651189573875161103_3` BEFORE DELETE ON `types_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
+/*!50003 CREATE*/ /*!50017 */ /*!50003 TRIGGER `_garner_1_5469676260461750300_3` BEFORE DELETE ON `types_history` FOR EACH ROW IF @garner_writing IS NULL THEN BEGIN
 DECLARE _garner_edition, _garner_drifted, _garner_newest BIGINT;
 SELECT u.edition, u.drifted INTO _garner_edition, _garner_drifted FROM _garner_upkeep u WHERE u.id = 1 FOR UPDATE;
-IF _garner_edition <> 8651189573875161103 THEN
+IF _garner_edition <> 5469676260461750300 THEN
   SIGNAL SQLSTATE '40001' SET MESSAGE_TEXT = 'garner is replacing this table; try again, or run any garner command to finish that';
 END IF;
 UPDATE _garner_upkeep SET drifted = TRUE WHERE id = 1;

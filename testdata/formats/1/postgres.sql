@@ -1015,6 +1015,18 @@ ALTER TABLE ONLY public._garner_held ALTER COLUMN messages SET STORAGE EXTERNAL;
 
 
 --
+-- Name: _garner_origins; Type: TABLE; Schema: public; Owner: -
+--
+
+CREATE TABLE public._garner_origins (
+    table_id bigint NOT NULL,
+    part bigint NOT NULL,
+    entries bytea
+);
+ALTER TABLE ONLY public._garner_origins ALTER COLUMN entries SET STORAGE EXTERNAL;
+
+
+--
 -- Name: _garner_rejects; Type: TABLE; Schema: public; Owner: -
 --
 
@@ -1078,6 +1090,19 @@ CREATE TABLE public._garner_tables (
     name text COLLATE pg_catalog."C",
     definition text COLLATE pg_catalog."C"
 );
+
+
+--
+-- Name: _garner_trail; Type: TABLE; Schema: public; Owner: -
+--
+
+CREATE TABLE public._garner_trail (
+    mailbox bigint NOT NULL,
+    last bigint NOT NULL,
+    acknowledged bigint,
+    hashes bytea
+);
+ALTER TABLE ONLY public._garner_trail ALTER COLUMN hashes SET STORAGE EXTERNAL;
 
 
 --
@@ -1831,7 +1856,7 @@ CREATE VIEW public.types_versions AS
 --
 
 COPY public._garner_archive (mailbox, part, messages) FROM stdin;
--3298669022458736863	1	\\x9803f06be3f74c8030bc6500f3b6cb3cafdafafed6fe3f571a6406000000003e7b2264617465223a22323032342d30322d30325430303a30303a30305a222c2273616d706c65223a7b2275756964223a227331222c22756c223a32307d7d009ad08f00dfba6500e7913c6a3d42124bdd195b004d15000a003115001f9031302c226e616d65223a226669727374227d7d00a3f3fe0082bd6500fa1be2b169d21f3ade196a006515000a0033150005087475622ec300687431222c2277656c6c73223a7b224131223a5b7b2273616d706c65011111e900320d0060357d7d5d7d7d7d00b5590e80d3be650068792a43d46bb165e00d820c0100003415000a0034150005425e000c227d7d00
+8077203401336945719	1	\\x9803f06b60c47b8030bc65009f75ff6e42b890fcc4e0e08a1a6406000000003e7b2264617465223a22323032342d30322d30325430303a30303a30305a222c2273616d706c65223a7b2275756964223a227331222c22756c223a32307d7d00faa51300dfba6500fa28c8598817b3a6cb195b004d15000a003115001f9031302c226e616d65223a226669727374227d7d00ed742f0082bd65008e66fd5684e8f8c4cc196a006515000a0033150005087475622ec300687431222c2277656c6c73223a7b224131223a5b7b2273616d706c6501110d260473320de960357d7d5d7d7d7d001a8aba80d3be6500a38693c084f4156ccd0dec0c0100003415000a00341500160c227d7d00
 \.
 
 
@@ -1845,7 +1870,8 @@ COPY public._garner_cursors (table_id, run, n, pipeline, config, kind, name, "po
 7	9	0	offers	214415cc561e100828c97df862f62718	file	inbox/1.csv	557a98d5cf59e1d3e31f1cf4bfdc4fb7
 7	9	1	offers	214415cc561e100828c97df862f62718	file	inbox/2.csv	200b3799b4e7cdbee20c3bb184f90ce9
 8	10	0	orders	7fdf37f63754aa5baae1b1be33d94bac	source		{"since":{"Data":"MjAw","Kind":"int"},"seen":[4399996408909129383]}
-0	12	0	lab	a3bdb5b6547c5f9a07037459fad9fe1a	file	messages.jsonl	e067132f1591c887ca30f2db9446168f
+0	12	0	lab	ba4960ceab915d2a20aef374262629b6	file	messages.jsonl	4 13822300243518885670
+0	12	1	lab	a3bdb5b6547c5f9a07037459fad9fe1a	file	messages.jsonl	e067132f1591c887ca30f2db9446168f
 \.
 
 
@@ -1870,7 +1896,7 @@ COPY public._garner_digest (table_id, part, entries) FROM stdin;
 --
 
 COPY public._garner_forgotten (table_id, key_hash) FROM stdin;
-5	75eb9275c4ba416f535cd243ba45eda84a98787bb8757cfc23a536b903437d3f
+5	aaa364113511aefa91a6ac7557fc0c505bba5b91923666984395314e67e6274f
 \.
 
 
@@ -1892,13 +1918,23 @@ COPY public._garner_held (mailbox, due, id, reason, messages) FROM stdin;
 
 
 --
+-- Data for Name: _garner_origins; Type: TABLE DATA; Schema: public; Owner: -
+--
+
+COPY public._garner_origins (table_id, part, entries) FROM stdin;
+12	1	\\xd13049453f5e279afa28c8598817b3a628000000d1304945d13049453f5e279a9f75ff6e42b890fc28000000d1304945ba4af3b3910b4bc78e66fd5684e8f8c44c000000bb4af3b3
+13	1	\\x3cc32ac1fa3432c08e66fd5684e8f8c4260000003dc32ac1
+\.
+
+
+--
 -- Data for Name: _garner_rejects; Type: TABLE DATA; Schema: public; Owner: -
 --
 
 COPY public._garner_rejects (id, run, table_id, table_name, pipeline, source, line, column_name, reason, raw, raw_bytes, key_hash, record) FROM stdin;
-1	7	5	people		people.csv	3	age	"old" is not of type int; --null reads a word as empty, and --type gives the column another type	bo@example.org,old	\N	cc3520d614903cb51bfec345393c9bb59659f4a2deb19cff9843a73f319aded0	{"run":7,"before":0,"after":2,"schema":{"Fields":[{"Name":"email","Path":null,"Type":"empty"},{"Name":"age","Path":null,"Type":"empty"}],"Documents":false,"EmptyText":false,"Semicolons":false,"Final":false,"Unit":"","Readings":null},"cells":["bo@example.org","old"],"kinds":[11,11],"key":["bo@example.org"]}
+1	7	5	people		people.csv	3	age	"old" is not of type int; --null reads a word as empty, and --type gives the column another type	bo@example.org,old	\N	1c45bc1cbc45d5628470015e0a3eee49e5d15f66ba795bb2432c4cb2ab722b9c	{"run":7,"before":0,"after":2,"schema":{"Fields":[{"Name":"email","Path":null,"Type":"empty"},{"Name":"age","Path":null,"Type":"empty"}],"Documents":false,"EmptyText":false,"Semicolons":false,"Final":false,"Unit":"","Readings":null},"cells":["bo@example.org","old"],"kinds":[11,11],"key":["bo@example.org"]}
 2	7	5	people		people.csv	5	email	the key is empty	,50	\N	\N	{"run":7,"before":0,"after":2,"schema":{"Fields":[{"Name":"email","Path":null,"Type":"empty"},{"Name":"age","Path":null,"Type":"empty"}],"Documents":false,"EmptyText":false,"Semicolons":false,"Final":false,"Unit":"","Readings":null},"cells":["","50"],"kinds":[0,11]}
-3	9	7	offers	offers	inbox/2.csv	3	rent	no rent	3,-1	\N	42cf18c959393d5df9414dc8b69f5101d0dfa868d1b542a3420f1b0c566fcfbf	{"run":9,"part":1,"before":2,"after":3,"schema":{"Fields":[{"Name":"id","Path":null,"Type":"empty"},{"Name":"rent","Path":null,"Type":"empty"}],"Documents":false,"EmptyText":false,"Semicolons":false,"Final":false,"Unit":"","Readings":{"in 0 1 rent":{"Type":"int","Style":"","Known":false,"Whole":false,"Asked":false}}},"cells":["3","-1"],"kinds":[11,11],"key":["3"]}
+3	9	7	offers	offers	inbox/2.csv	3	rent	no rent	3,-1	\N	34e3489c7bcc784350db93493b027d4f4b702e4a53c275c4ce081b466a44afd7	{"run":9,"part":1,"before":2,"after":3,"schema":{"Fields":[{"Name":"id","Path":null,"Type":"empty"},{"Name":"rent","Path":null,"Type":"empty"}],"Documents":false,"EmptyText":false,"Semicolons":false,"Final":false,"Unit":"","Readings":{"in 0 1 rent":{"Type":"int","Style":"","Known":false,"Whole":false,"Asked":false}}},"cells":["3","-1"],"kinds":[11,11],"key":["3"]}
 4	12	0		lab	messages.jsonl	4	\N	sample, column "uuid": the key is empty	{"date":"2024-02-04T00:00:00Z","sample":{"uuid":""}}	\N	\N	\N
 \.
 
@@ -1908,25 +1944,25 @@ COPY public._garner_rejects (id, run, table_id, table_name, pipeline, source, li
 --
 
 COPY public._garner_runs (run, table_id, table_name, started_at, pipeline, source, undoes, inserted, updated, deleted, unchanged, rejected, valid_from, after_seq, last_seq) FROM stdin;
-1	1	types	2027-01-02 18:22:34.315015+00		types-1.csv	\N	3	0	0	0	0	1704067200000000	0	3
-2	1	types	2027-01-02 18:22:34.453238+00		types-2.csv	\N	0	1	0	2	0	1706745600000000	3	4
-3	2	stock	2027-01-02 18:22:34.59304+00		stock-1.csv	\N	5	0	0	0	0	1704067200000000	0	5
-4	2	stock	2027-01-02 18:22:34.734544+00		stock-2.csv	\N	1	2	1	2	0	1706745600000000	5	9
-5	3	notes	2027-01-02 18:22:34.816067+00		notes.csv	\N	3	0	0	0	0	1798914154816067	0	3
-6	4	events	2027-01-02 18:22:34.921776+00		events.jsonl	\N	2	1	1	0	0	1798914154921776	0	4
-7	5	people	2027-01-02 18:22:35.022846+00		people.csv	\N	2	0	0	0	2	1798914155022846	0	2
-8	6	pages	2027-01-02 18:22:35.222361+00		pages.csv	\N	2	0	0	0	0	1798914155222361	0	2
-9	7	offers	2027-01-02 18:22:35.326223+00	offers	inbox/1.csv, inbox/2.csv	\N	2	1	0	0	1	1798914155326223	0	3
-10	8	orders	2027-01-02 18:22:35.500231+00	orders	sql table orders	\N	2	0	0	0	0	1798914155500231	0	2
-11	9	pim_songs	2027-01-02 18:22:35.564724+00	music	music.json, table songs	\N	5	0	0	0	0	1798914155564724	0	5
-11	10	pim_albums	2027-01-02 18:22:35.564724+00	music	music.json, table albums	\N	3	0	0	0	0	1798914155564724	0	3
-11	11	pim_songs_album	2027-01-02 18:22:35.564724+00	music	music.json, table songs.album	\N	4	0	0	0	0	1798914155564724	0	4
-12	0		2027-01-02 18:22:35.99443+00	lab	messages.jsonl	\N	0	0	0	0	1	1798914155994430	0	0
-12	12	sample	2027-01-02 18:22:35.99443+00	lab	messages.jsonl	\N	2	1	0	0	0	1798914155994430	0	3
-12	13	tube	2027-01-02 18:22:35.99443+00	lab	messages.jsonl	\N	1	0	0	0	0	1798914155994430	0	1
-13	14	rents	2027-01-02 18:22:36.1467+00		inbox/1.csv	\N	2	0	0	0	0	1704067200000000	0	2
-14	15	stock_staff	2027-01-02 18:22:37.259861+00	(edit)	desk	\N	1	0	0	0	0	1798914157259861	0	1
-15	7	offers	2027-01-02 18:22:37.389896+00	(form)	desk	\N	1	0	0	0	0	1798914157396897	3	4
+1	1	types	2027-01-02 18:37:00.961612+00		types-1.csv	\N	3	0	0	0	0	1704067200000000	0	3
+2	1	types	2027-01-02 18:37:01.057324+00		types-2.csv	\N	0	1	0	2	0	1706745600000000	3	4
+3	2	stock	2027-01-02 18:37:01.128662+00		stock-1.csv	\N	5	0	0	0	0	1704067200000000	0	5
+4	2	stock	2027-01-02 18:37:01.192335+00		stock-2.csv	\N	1	2	1	2	0	1706745600000000	5	9
+5	3	notes	2027-01-02 18:37:01.254362+00		notes.csv	\N	3	0	0	0	0	1798915021254362	0	3
+6	4	events	2027-01-02 18:37:01.348697+00		events.jsonl	\N	2	1	1	0	0	1798915021348697	0	4
+7	5	people	2027-01-02 18:37:01.396544+00		people.csv	\N	2	0	0	0	2	1798915021396544	0	2
+8	6	pages	2027-01-02 18:37:01.500181+00		pages.csv	\N	2	0	0	0	0	1798915021500181	0	2
+9	7	offers	2027-01-02 18:37:01.623917+00	offers	inbox/1.csv, inbox/2.csv	\N	2	1	0	0	1	1798915021623917	0	3
+10	8	orders	2027-01-02 18:37:01.736325+00	orders	sql table orders	\N	2	0	0	0	0	1798915021736325	0	2
+11	9	pim_songs	2027-01-02 18:37:01.809016+00	music	music.json, table songs	\N	5	0	0	0	0	1798915021809016	0	5
+11	10	pim_albums	2027-01-02 18:37:01.809016+00	music	music.json, table albums	\N	3	0	0	0	0	1798915021809016	0	3
+11	11	pim_songs_album	2027-01-02 18:37:01.809016+00	music	music.json, table songs.album	\N	4	0	0	0	0	1798915021809016	0	4
+12	0		2027-01-02 18:37:02.16978+00	lab	messages	\N	0	0	0	0	1	1798915022169780	0	0
+12	12	sample	2027-01-02 18:37:02.16978+00	lab	messages.jsonl	\N	2	1	0	0	0	1798915022169780	0	3
+12	13	tube	2027-01-02 18:37:02.16978+00	lab	messages.jsonl	\N	1	0	0	0	0	1798915022169780	0	1
+13	14	rents	2027-01-02 18:37:02.303709+00		inbox/1.csv	\N	2	0	0	0	0	1704067200000000	0	2
+14	15	stock_staff	2027-01-02 18:37:02.999763+00	(edit)	desk	\N	1	0	0	0	0	1798915022999763	0	1
+15	7	offers	2027-01-02 18:37:03.081747+00	(form)	desk	\N	1	0	0	0	0	1798915023093065	3	4
 \.
 
 
@@ -1935,10 +1971,10 @@ COPY public._garner_runs (run, table_id, table_name, started_at, pipeline, sourc
 --
 
 COPY public._garner_seen (high, low) FROM stdin;
-28635889144756195	-73505997724076301
-28634439597674650	5409458933968179687
-28637338707882915	4188297529875635194
-28638788243577269	-7327756628112603497
+28634439589537274	-6434773568193025798
+28635889147823200	-247495384035789409
+28637338694284525	-4253394192958658930
+28638788254861850	-7788399981610895012
 \.
 
 
@@ -1947,21 +1983,29 @@ COPY public._garner_seen (high, low) FROM stdin;
 --
 
 COPY public._garner_tables (id, name, definition) FROM stdin;
-1	types	{"current":"types","history":"types_history","view":"types_versions","columns":[{"name":"id","header":"id","source":"id","type":"int"},{"name":"flag","header":"flag","source":"flag","type":"bool"},{"name":"count","header":"count","source":"count","type":"int"},{"name":"price","header":"price","source":"price","type":"decimal","style":"point"},{"name":"ratio","header":"ratio","source":"ratio","type":"float","style":"point"},{"name":"day","header":"day","source":"day","type":"date","style":"dmy"},{"name":"moment","header":"moment","source":"moment","type":"timestamp"},{"name":"instant","header":"instant","source":"instant","type":"instant"},{"name":"note","header":"note","source":"note","type":"text"},{"name":"doc","header":"doc","source":"doc","type":"json","fixed":true},{"name":"raw","header":"raw","source":"raw","type":"bytes","fixed":true},{"name":"unused","header":"unused","source":"unused","type":"empty"},{"name":"code","header":"code","source":"code","type":"text","style":"point","was":"decimal","was_until":3}],"key":[0],"last_seq":4,"rows":3,"versions":4,"newest":1706745600000000,"revision":1,"salt":"2AZI7CL4XMLUVQF6X3OP5QQNDW","digest":{"signature":"3450e1999ca2b243b7a297f321edcebe","parts":1,"entries":3}}
-2	stock	{"current":"current_stock","history":"historic_stock","view":"stock_versions","columns":[{"name":"site","header":"site","source":"site","type":"text"},{"name":"sku","header":"sku","source":"sku","type":"int"},{"name":"qty","header":"qty","source":"qty","type":"int"},{"name":"bin","header":"bin","source":"bin","type":"text"}],"key":[0,1],"last_seq":9,"rows":5,"versions":9,"newest":1706745600000000,"deletes":true,"salt":"FC4WOA4SDPBEBWYIMODLO7CR5V","digest":{"signature":"4fda348cac54111dba1d412d0e53c2eb","parts":1,"entries":5}}
-3	notes	{"current":"notes","history":"notes_history","view":"notes_versions","columns":[{"name":"who","header":"who","source":"who","type":"text"},{"name":"said","header":"said","source":"said","type":"text"},{"name":"_key","type":"int"}],"key":[2],"last_seq":3,"rows":3,"versions":3,"newest":1798914154816067,"salt":"RIDFLYIHOEOPFANFLNLERHOSRW","digest":{"signature":"5bfad36fa402d08ff4d3cf1de816b3be","parts":1,"entries":3}}
-4	events	{"current":"events","history":"events_history","view":"events_versions","columns":[{"name":"id","header":"id","source":"id","type":"int"},{"name":"at","header":"at","source":"at","type":"instant"},{"name":"state","header":"state","source":"state","type":"text"},{"name":"owner","header":"owner","source":"owner","type":"text"},{"name":"_given","type":"text"}],"key":[0],"time_column":"at","delete_when":"state=gone","last_seq":4,"rows":1,"versions":4,"newest":1704758400000000,"unordered":true,"deletes":true,"salt":"37OTXNVSN2QP5M37IZKUQ5JXAH"}
-5	people	{"current":"people","history":"people_history","view":"people_versions","columns":[{"name":"email","header":"email","source":"email","type":"text"},{"name":"age","header":"age","source":"age","type":"int","fixed":true}],"key":[0],"last_seq":2,"rows":1,"versions":1,"newest":1798914155022846,"revision":1,"salt":"2WGPSD3E73IUU5J7GBZUD5JYP3","forgotten":1}
-6	pages	{"current":"pages","history":"pages_history","view":"pages_versions","columns":[{"name":"url","header":"url","source":"url","type":"text"},{"name":"hits","header":"hits","source":"hits","type":"int"}],"key":[0],"last_seq":2,"rows":2,"versions":2,"newest":1798914155222361,"salt":"YSGGA5BFRO2LHODX6PPQBXYDS7","digest":{"signature":"2431dee02c492eb935169ffd6cb30b8a","parts":1,"entries":2}}
-8	orders	{"current":"orders","history":"orders_history","view":"orders_versions","columns":[{"name":"id","header":"id","source":"id","type":"int"},{"name":"total","header":"total","source":"total","type":"int"},{"name":"changed","header":"changed","source":"changed","type":"int"}],"key":[0],"last_seq":2,"rows":2,"versions":2,"newest":1798914155500231,"salt":"Q56C54KFTT34IG2I5UEXNF4AK3"}
-9	pim_songs	{"current":"pim_songs","history":"pim_songs_history","view":"pim_songs_versions","columns":[{"name":"id","header":"id","source":"id","type":"int"},{"name":"title","header":"title","source":"title","type":"text"},{"name":"duration","header":"duration","source":"duration","type":"int"},{"name":"final","header":"final","source":"of the row\\u001efinal","type":"bool"},{"name":"archived","header":"archived","source":"of the row\\u001earchived","type":"bool"}],"key":[0],"links":[{"name":"album","column":"id","to":"pim_albums","to_column":"id","through":{"table":"pim_songs_album","from":"from_id","to":"to_id","order":"position"}}],"origin":"catalogue \\"pim_\\" \\"\\" [\\"songs\\"]","last_seq":5,"rows":5,"versions":5,"newest":1798914155564724,"salt":"QZK5U4D7QUGTKC2Z3G2K5XARMH"}
-7	offers	{"current":"offers","history":"offers_history","view":"offers_versions","columns":[{"name":"id","header":"id","source":"id","type":"int"},{"name":"rent","header":"rent","source":"rent","type":"int"}],"key":[0],"last_seq":4,"rows":3,"versions":4,"newest":1798914157396897,"salt":"BDPQ5MQ3KI5XWHVT6KIDI23QCP","digest":{"signature":"5c094b4790aee330e5eb71d4f20f4cf6","parts":3,"entries":5}}
-10	pim_albums	{"current":"pim_albums","history":"pim_albums_history","view":"pim_albums_versions","columns":[{"name":"id","header":"id","source":"id","type":"int"},{"name":"name","header":"name","source":"name","type":"json"},{"name":"rating","header":"rating","source":"rating","type":"decimal"},{"name":"final","header":"final","source":"of the row\\u001efinal","type":"bool"},{"name":"archived","header":"archived","source":"of the row\\u001earchived","type":"bool"}],"key":[0],"origin":"catalogue \\"pim_\\" \\"\\" [\\"albums\\"]","last_seq":3,"rows":3,"versions":3,"newest":1798914155564724,"salt":"QGRXEM4MRJ2DDS2IWZD52RNN5Z"}
-11	pim_songs_album	{"current":"pim_songs_album","history":"pim_songs_album_history","view":"pim_songs_album_versions","columns":[{"name":"from_id","header":"from_id","source":"from_id","type":"int"},{"name":"to_id","header":"to_id","source":"to_id","type":"int"},{"name":"position","header":"position","source":"position","type":"int"}],"key":[0,1],"origin":"catalogue \\"pim_\\" \\"\\" [\\"songs\\" \\"album\\"]","last_seq":4,"rows":4,"versions":4,"newest":1798914155564724,"salt":"6Q6TOEICUMMZGXPYXPFKM7OM22"}
-12	sample	{"current":"sample","history":"sample_history","view":"sample_versions","columns":[{"name":"uuid","header":"uuid","source":"uuid","type":"text"},{"name":"ul","header":"ul","source":"ul","type":"int"},{"name":"name","header":"name","source":"name","type":"text"},{"name":"message_time","header":"message_time","source":"message_time","type":"instant"},{"name":"message_parent_type","header":"message_parent_type","source":"message_parent_type","type":"text"},{"name":"message_parent_id","header":"message_parent_id","source":"message_parent_id","type":"text"},{"name":"message_position","header":"message_position","source":"message_position","type":"text"},{"name":"_given","type":"text"}],"key":[0],"time_column":"message_time","delete_when":"message_deleted=true","last_seq":3,"rows":2,"versions":3,"newest":1706918400000000,"unordered":true,"resource":{"keys":["sample","samples"],"id":"uuid"},"salt":"CBZXD3CIVRKYWS5YBBDZC562L5"}
-13	tube	{"current":"tube","history":"tube_history","view":"tube_versions","columns":[{"name":"uuid","header":"uuid","source":"uuid","type":"text"},{"name":"wells","header":"wells","source":"wells","type":"json"},{"name":"message_time","header":"message_time","source":"message_time","type":"instant"},{"name":"_given","type":"text"}],"key":[0],"time_column":"message_time","delete_when":"message_deleted=true","last_seq":1,"rows":1,"versions":1,"newest":1706918400000000,"unordered":true,"resource":{"keys":["tube","tubes"],"id":"uuid"},"salt":"D5XJ2MK5BQWAZ7VV3NJAV74QDP"}
-14	rents	{"current":"rents","history":"rents_history","view":"rents_versions","columns":[{"name":"id","header":"id","source":"id","type":"int"},{"name":"rent","header":"rent","source":"rent","type":"int"}],"key":[0],"last_seq":2,"rows":2,"versions":2,"newest":1704067200000000,"salt":"NX465YU73BVTZ6Z65NGOJYLXAO","digest":{"signature":"302865730140bc2eb8fec825b5c33105","parts":1,"entries":2}}
-15	stock_staff	{"current":"stock_staff","history":"stock_staff_history","view":"stock_staff_versions","columns":[{"name":"site","header":"site","source":"site","type":"text","fixed":true},{"name":"sku","header":"sku","source":"sku","type":"int","fixed":true},{"name":"note","header":"note","source":"note","type":"text","fixed":true},{"name":"edited_by","header":"edited_by","source":"edited_by","type":"text","fixed":true}],"key":[0,1],"origin":"staff of stock","last_seq":1,"rows":1,"versions":1,"newest":1798914157259861,"salt":"YLITIOJ32A5634F5F5BT43NTYG"}
+1	types	{"current":"types","history":"types_history","view":"types_versions","columns":[{"name":"id","header":"id","source":"id","type":"int"},{"name":"flag","header":"flag","source":"flag","type":"bool"},{"name":"count","header":"count","source":"count","type":"int"},{"name":"price","header":"price","source":"price","type":"decimal","style":"point"},{"name":"ratio","header":"ratio","source":"ratio","type":"float","style":"point"},{"name":"day","header":"day","source":"day","type":"date","style":"dmy"},{"name":"moment","header":"moment","source":"moment","type":"timestamp"},{"name":"instant","header":"instant","source":"instant","type":"instant"},{"name":"note","header":"note","source":"note","type":"text"},{"name":"doc","header":"doc","source":"doc","type":"json","fixed":true},{"name":"raw","header":"raw","source":"raw","type":"bytes","fixed":true},{"name":"unused","header":"unused","source":"unused","type":"empty"},{"name":"code","header":"code","source":"code","type":"text","style":"point","was":"decimal","was_until":3}],"key":[0],"last_seq":4,"rows":3,"versions":4,"newest":1706745600000000,"revision":1,"salt":"CJ5Q6PJNSBNKQ5DP6AUUSSXDK2","digest":{"signature":"3450e1999ca2b243b7a297f321edcebe","parts":1,"entries":3}}
+2	stock	{"current":"current_stock","history":"historic_stock","view":"stock_versions","columns":[{"name":"site","header":"site","source":"site","type":"text"},{"name":"sku","header":"sku","source":"sku","type":"int"},{"name":"qty","header":"qty","source":"qty","type":"int"},{"name":"bin","header":"bin","source":"bin","type":"text"}],"key":[0,1],"last_seq":9,"rows":5,"versions":9,"newest":1706745600000000,"deletes":true,"salt":"WA74YCOJNUHSSDSKTLGD36XXGL","digest":{"signature":"4fda348cac54111dba1d412d0e53c2eb","parts":1,"entries":5}}
+3	notes	{"current":"notes","history":"notes_history","view":"notes_versions","columns":[{"name":"who","header":"who","source":"who","type":"text"},{"name":"said","header":"said","source":"said","type":"text"},{"name":"_key","type":"int"}],"key":[2],"last_seq":3,"rows":3,"versions":3,"newest":1798915021254362,"salt":"DGBYNS6RKCBXRZASUJW7AMHFJ5","digest":{"signature":"5bfad36fa402d08ff4d3cf1de816b3be","parts":1,"entries":3}}
+4	events	{"current":"events","history":"events_history","view":"events_versions","columns":[{"name":"id","header":"id","source":"id","type":"int"},{"name":"at","header":"at","source":"at","type":"instant"},{"name":"state","header":"state","source":"state","type":"text"},{"name":"owner","header":"owner","source":"owner","type":"text"},{"name":"_given","type":"text"}],"key":[0],"time_column":"at","delete_when":"state=gone","last_seq":4,"rows":1,"versions":4,"newest":1704758400000000,"unordered":true,"deletes":true,"salt":"6PDLQI3FNWBCDN57QDTAMP6X7A"}
+5	people	{"current":"people","history":"people_history","view":"people_versions","columns":[{"name":"email","header":"email","source":"email","type":"text"},{"name":"age","header":"age","source":"age","type":"int","fixed":true}],"key":[0],"last_seq":2,"rows":1,"versions":1,"newest":1798915021396544,"revision":1,"salt":"QLJP5ZRKUHWB5FZ34QJJDIF64J","forgotten":1}
+6	pages	{"current":"pages","history":"pages_history","view":"pages_versions","columns":[{"name":"url","header":"url","source":"url","type":"text"},{"name":"hits","header":"hits","source":"hits","type":"int"}],"key":[0],"last_seq":2,"rows":2,"versions":2,"newest":1798915021500181,"salt":"XRORHLXOYPTTGRHI5T6A3QQYIE","digest":{"signature":"2431dee02c492eb935169ffd6cb30b8a","parts":1,"entries":2}}
+8	orders	{"current":"orders","history":"orders_history","view":"orders_versions","columns":[{"name":"id","header":"id","source":"id","type":"int"},{"name":"total","header":"total","source":"total","type":"int"},{"name":"changed","header":"changed","source":"changed","type":"int"}],"key":[0],"last_seq":2,"rows":2,"versions":2,"newest":1798915021736325,"salt":"VTSXGPTFWGFMEOGLUG6IPWCUFW"}
+9	pim_songs	{"current":"pim_songs","history":"pim_songs_history","view":"pim_songs_versions","columns":[{"name":"id","header":"id","source":"id","type":"int"},{"name":"title","header":"title","source":"title","type":"text"},{"name":"duration","header":"duration","source":"duration","type":"int"},{"name":"final","header":"final","source":"of the row\\u001efinal","type":"bool"},{"name":"archived","header":"archived","source":"of the row\\u001earchived","type":"bool"}],"key":[0],"links":[{"name":"album","column":"id","to":"pim_albums","to_column":"id","through":{"table":"pim_songs_album","from":"from_id","to":"to_id","order":"position"}}],"origin":"catalogue \\"pim_\\" \\"\\" [\\"songs\\"]","last_seq":5,"rows":5,"versions":5,"newest":1798915021809016,"salt":"F7PEH2HNAMNINBL4ASWNFRIJZB"}
+7	offers	{"current":"offers","history":"offers_history","view":"offers_versions","columns":[{"name":"id","header":"id","source":"id","type":"int"},{"name":"rent","header":"rent","source":"rent","type":"int"}],"key":[0],"last_seq":4,"rows":3,"versions":4,"newest":1798915023093065,"salt":"A3SKF6JGQQMVXCXYZJRM274MW5","digest":{"signature":"5c094b4790aee330e5eb71d4f20f4cf6","parts":3,"entries":5}}
+10	pim_albums	{"current":"pim_albums","history":"pim_albums_history","view":"pim_albums_versions","columns":[{"name":"id","header":"id","source":"id","type":"int"},{"name":"name","header":"name","source":"name","type":"json"},{"name":"rating","header":"rating","source":"rating","type":"decimal"},{"name":"final","header":"final","source":"of the row\\u001efinal","type":"bool"},{"name":"archived","header":"archived","source":"of the row\\u001earchived","type":"bool"}],"key":[0],"origin":"catalogue \\"pim_\\" \\"\\" [\\"albums\\"]","last_seq":3,"rows":3,"versions":3,"newest":1798915021809016,"salt":"EBXU6WLUU6ZDDLRW5AJ7J7FZ5L"}
+11	pim_songs_album	{"current":"pim_songs_album","history":"pim_songs_album_history","view":"pim_songs_album_versions","columns":[{"name":"from_id","header":"from_id","source":"from_id","type":"int"},{"name":"to_id","header":"to_id","source":"to_id","type":"int"},{"name":"position","header":"position","source":"position","type":"int"}],"key":[0,1],"origin":"catalogue \\"pim_\\" \\"\\" [\\"songs\\" \\"album\\"]","last_seq":4,"rows":4,"versions":4,"newest":1798915021809016,"salt":"KCCBLDU27KTPZPBKI3V53PLBPS"}
+12	sample	{"current":"sample","history":"sample_history","view":"sample_versions","columns":[{"name":"uuid","header":"uuid","source":"uuid","type":"text"},{"name":"ul","header":"ul","source":"ul","type":"int"},{"name":"name","header":"name","source":"name","type":"text"},{"name":"message_time","header":"message_time","source":"message_time","type":"instant"},{"name":"message_parent_type","header":"message_parent_type","source":"message_parent_type","type":"text"},{"name":"message_parent_id","header":"message_parent_id","source":"message_parent_id","type":"text"},{"name":"message_position","header":"message_position","source":"message_position","type":"text"},{"name":"_given","type":"text"}],"key":[0],"time_column":"message_time","delete_when":"message_deleted=true","last_seq":3,"rows":2,"versions":3,"newest":1706918400000000,"unordered":true,"resource":{"keys":["sample","samples"],"id":"uuid","types":["sample","samples","tube","tubes"]},"salt":"MVTWVSCO2JRHEJLHTC6ZCBZAY2"}
+13	tube	{"current":"tube","history":"tube_history","view":"tube_versions","columns":[{"name":"uuid","header":"uuid","source":"uuid","type":"text"},{"name":"wells","header":"wells","source":"wells","type":"json"},{"name":"message_time","header":"message_time","source":"message_time","type":"instant"},{"name":"_given","type":"text"}],"key":[0],"time_column":"message_time","delete_when":"message_deleted=true","last_seq":1,"rows":1,"versions":1,"newest":1706918400000000,"unordered":true,"resource":{"keys":["tube","tubes"],"id":"uuid","types":["sample","samples","tube","tubes"]},"salt":"ASLB53H2GBPBKO6CKMDVWMXFFM"}
+14	rents	{"current":"rents","history":"rents_history","view":"rents_versions","columns":[{"name":"id","header":"id","source":"id","type":"int"},{"name":"rent","header":"rent","source":"rent","type":"int"}],"key":[0],"last_seq":2,"rows":2,"versions":2,"newest":1704067200000000,"salt":"PW7HPVC2YMULTRLDJNKQLDZTYJ","digest":{"signature":"302865730140bc2eb8fec825b5c33105","parts":1,"entries":2}}
+15	stock_staff	{"current":"stock_staff","history":"stock_staff_history","view":"stock_staff_versions","columns":[{"name":"site","header":"site","source":"site","type":"text","fixed":true},{"name":"sku","header":"sku","source":"sku","type":"int","fixed":true},{"name":"note","header":"note","source":"note","type":"text","fixed":true},{"name":"edited_by","header":"edited_by","source":"edited_by","type":"text","fixed":true}],"key":[0,1],"origin":"staff of stock","last_seq":1,"rows":1,"versions":1,"newest":1798915022999763,"salt":"6BO4PRQ473Y6TRJE3UJ526KOSX"}
+\.
+
+
+--
+-- Data for Name: _garner_trail; Type: TABLE DATA; Schema: public; Owner: -
+--
+
+COPY public._garner_trail (mailbox, last, acknowledged, hashes) FROM stdin;
 \.
 
 
@@ -1993,7 +2037,7 @@ COPY public._garner_upkeep (id, drifted, triggers, view) FROM stdin;
 --
 
 COPY public._garner_users (id, name, role, organisation, password_hash, token_hash) FROM stdin;
-1	desk	editor	north	$argon2id$v=19$m=65536,t=3,p=4$MkcyTU5UQzNHS0RIQjRGWExMTTZFSDNZTDY$JgoeIf2xDMbux/WnV96MwZ1Y9uDABtWc2xIwm8wZlCU	
+1	desk	editor	north	$argon2id$v=19$m=65536,t=3,p=4$TFYyREJISTJRSUZYR0pUUVRPQldMN1JYVlM$nuoiZ9+bf1PbeapMM9hVDh82pRTmzZpmSc2NIhBR+M4	
 \.
 
 
@@ -2053,9 +2097,9 @@ a	2	7	9	-5164612481128960943	delete	2024-02-01 00:00:00+00	4	\N
 --
 
 COPY public.notes (who, said, _key, _seq, _hash, _op, _valid_from, _run) FROM stdin;
-ann	yes	-264676503380481344	1	-529353006760962688	insert	2027-01-02 18:22:34.816067+00	5
-ann	yes	-264676503380481343	2	-529353006760962688	insert	2027-01-02 18:22:34.816067+00	5
-bo	no	1418080987094399152	3	2836161974188798305	insert	2027-01-02 18:22:34.816067+00	5
+ann	yes	-264676503380481344	1	-529353006760962688	insert	2027-01-02 18:37:01.254362+00	5
+ann	yes	-264676503380481343	2	-529353006760962688	insert	2027-01-02 18:37:01.254362+00	5
+bo	no	1418080987094399152	3	2836161974188798305	insert	2027-01-02 18:37:01.254362+00	5
 \.
 
 
@@ -2064,9 +2108,9 @@ bo	no	1418080987094399152	3	2836161974188798305	insert	2027-01-02 18:22:34.81606
 --
 
 COPY public.notes_history (who, said, _key, _seq, _hash, _op, _valid_from, _run) FROM stdin;
-ann	yes	-264676503380481344	1	-529353006760962688	insert	2027-01-02 18:22:34.816067+00	5
-ann	yes	-264676503380481343	2	-529353006760962688	insert	2027-01-02 18:22:34.816067+00	5
-bo	no	1418080987094399152	3	2836161974188798305	insert	2027-01-02 18:22:34.816067+00	5
+ann	yes	-264676503380481344	1	-529353006760962688	insert	2027-01-02 18:37:01.254362+00	5
+ann	yes	-264676503380481343	2	-529353006760962688	insert	2027-01-02 18:37:01.254362+00	5
+bo	no	1418080987094399152	3	2836161974188798305	insert	2027-01-02 18:37:01.254362+00	5
 \.
 
 
@@ -2075,9 +2119,9 @@ bo	no	1418080987094399152	3	2836161974188798305	insert	2027-01-02 18:22:34.81606
 --
 
 COPY public.offers (id, rent, _seq, _hash, _op, _valid_from, _run) FROM stdin;
-1	900	1	7415357718742523827	insert	2027-01-02 18:22:35.326223+00	9
-2	800	3	-3010771373821544437	update	2027-01-02 18:22:35.326223+00	9
-5	500	4	-1529461888668285555	insert	2027-01-02 18:22:37.396897+00	15
+1	900	1	7415357718742523827	insert	2027-01-02 18:37:01.623917+00	9
+2	800	3	-3010771373821544437	update	2027-01-02 18:37:01.623917+00	9
+5	500	4	-1529461888668285555	insert	2027-01-02 18:37:03.093065+00	15
 \.
 
 
@@ -2086,10 +2130,10 @@ COPY public.offers (id, rent, _seq, _hash, _op, _valid_from, _run) FROM stdin;
 --
 
 COPY public.offers_history (id, rent, _seq, _hash, _op, _valid_from, _run) FROM stdin;
-1	900	1	7415357718742523827	insert	2027-01-02 18:22:35.326223+00	9
-2	750	2	-8364232898933017183	insert	2027-01-02 18:22:35.326223+00	9
-2	800	3	-3010771373821544437	update	2027-01-02 18:22:35.326223+00	9
-5	500	4	-1529461888668285555	insert	2027-01-02 18:22:37.396897+00	15
+1	900	1	7415357718742523827	insert	2027-01-02 18:37:01.623917+00	9
+2	750	2	-8364232898933017183	insert	2027-01-02 18:37:01.623917+00	9
+2	800	3	-3010771373821544437	update	2027-01-02 18:37:01.623917+00	9
+5	500	4	-1529461888668285555	insert	2027-01-02 18:37:03.093065+00	15
 \.
 
 
@@ -2098,8 +2142,8 @@ COPY public.offers_history (id, rent, _seq, _hash, _op, _valid_from, _run) FROM 
 --
 
 COPY public.orders (id, total, changed, _seq, _hash, _op, _valid_from, _run) FROM stdin;
-1	10	100	1	6373422229510205878	insert	2027-01-02 18:22:35.500231+00	10
-2	20	200	2	-1616786911876895715	insert	2027-01-02 18:22:35.500231+00	10
+1	10	100	1	6373422229510205878	insert	2027-01-02 18:37:01.736325+00	10
+2	20	200	2	-1616786911876895715	insert	2027-01-02 18:37:01.736325+00	10
 \.
 
 
@@ -2108,8 +2152,8 @@ COPY public.orders (id, total, changed, _seq, _hash, _op, _valid_from, _run) FRO
 --
 
 COPY public.orders_history (id, total, changed, _seq, _hash, _op, _valid_from, _run) FROM stdin;
-1	10	100	1	6373422229510205878	insert	2027-01-02 18:22:35.500231+00	10
-2	20	200	2	-1616786911876895715	insert	2027-01-02 18:22:35.500231+00	10
+1	10	100	1	6373422229510205878	insert	2027-01-02 18:37:01.736325+00	10
+2	20	200	2	-1616786911876895715	insert	2027-01-02 18:37:01.736325+00	10
 \.
 
 
@@ -2118,8 +2162,8 @@ COPY public.orders_history (id, total, changed, _seq, _hash, _op, _valid_from, _
 --
 
 COPY public.pages (url, hits, _seq, _hash, _op, _valid_from, _run) FROM stdin;
-/	1	1	-5207924961833090132	insert	2027-01-02 18:22:35.222361+00	8
-/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/	2	2	-3810227131607155303	insert	2027-01-02 18:22:35.222361+00	8
+/	1	1	-5207924961833090132	insert	2027-01-02 18:37:01.500181+00	8
+/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/	2	2	-3810227131607155303	insert	2027-01-02 18:37:01.500181+00	8
 \.
 
 
@@ -2128,8 +2172,8 @@ COPY public.pages (url, hits, _seq, _hash, _op, _valid_from, _run) FROM stdin;
 --
 
 COPY public.pages_history (url, hits, _seq, _hash, _op, _valid_from, _run) FROM stdin;
-/	1	1	-5207924961833090132	insert	2027-01-02 18:22:35.222361+00	8
-/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/	2	2	-3810227131607155303	insert	2027-01-02 18:22:35.222361+00	8
+/	1	1	-5207924961833090132	insert	2027-01-02 18:37:01.500181+00	8
+/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/long/	2	2	-3810227131607155303	insert	2027-01-02 18:37:01.500181+00	8
 \.
 
 
@@ -2138,8 +2182,8 @@ COPY public.pages_history (url, hits, _seq, _hash, _op, _valid_from, _run) FROM 
 --
 
 COPY public.people (email, age, _seq, _hash, _op, _valid_from, _run) FROM stdin;
-ann@example.org	31	1	-2516715043263371605	insert	2027-01-02 18:22:35.022846+00	7
-di@example.org	28	3	\N	insert	2027-01-02 18:22:37.4726+00	\N
+ann@example.org	31	1	-2516715043263371605	insert	2027-01-02 18:37:01.396544+00	7
+di@example.org	28	3	\N	insert	2027-01-02 18:37:03.158803+00	\N
 \.
 
 
@@ -2148,8 +2192,8 @@ di@example.org	28	3	\N	insert	2027-01-02 18:22:37.4726+00	\N
 --
 
 COPY public.people_history (email, age, _seq, _hash, _op, _valid_from, _run) FROM stdin;
-ann@example.org	31	1	-2516715043263371605	insert	2027-01-02 18:22:35.022846+00	7
-di@example.org	28	3	\N	insert	2027-01-02 18:22:37.4726+00	\N
+ann@example.org	31	1	-2516715043263371605	insert	2027-01-02 18:37:01.396544+00	7
+di@example.org	28	3	\N	insert	2027-01-02 18:37:03.158803+00	\N
 \.
 
 
@@ -2158,9 +2202,9 @@ di@example.org	28	3	\N	insert	2027-01-02 18:22:37.4726+00	\N
 --
 
 COPY public.pim_albums (id, name, rating, final, archived, _seq, _hash, _op, _valid_from, _run) FROM stdin;
-1	{"de": "Nachtzug", "en": "Night Train"}	4.5	f	f	1	5618929806894636987	insert	2027-01-02 18:22:35.564724+00	11
-2	{"de": "Ebbe"}	3	f	f	2	2396972920687172991	insert	2027-01-02 18:22:35.564724+00	11
-3	{"en": "Paper Boats"}	5	f	f	3	-5376490845985551834	insert	2027-01-02 18:22:35.564724+00	11
+1	{"de": "Nachtzug", "en": "Night Train"}	4.5	f	f	1	5618929806894636987	insert	2027-01-02 18:37:01.809016+00	11
+2	{"de": "Ebbe"}	3	f	f	2	2396972920687172991	insert	2027-01-02 18:37:01.809016+00	11
+3	{"en": "Paper Boats"}	5	f	f	3	-5376490845985551834	insert	2027-01-02 18:37:01.809016+00	11
 \.
 
 
@@ -2169,9 +2213,9 @@ COPY public.pim_albums (id, name, rating, final, archived, _seq, _hash, _op, _va
 --
 
 COPY public.pim_albums_history (id, name, rating, final, archived, _seq, _hash, _op, _valid_from, _run) FROM stdin;
-1	{"de": "Nachtzug", "en": "Night Train"}	4.5	f	f	1	5618929806894636987	insert	2027-01-02 18:22:35.564724+00	11
-2	{"de": "Ebbe"}	3	f	f	2	2396972920687172991	insert	2027-01-02 18:22:35.564724+00	11
-3	{"en": "Paper Boats"}	5	f	f	3	-5376490845985551834	insert	2027-01-02 18:22:35.564724+00	11
+1	{"de": "Nachtzug", "en": "Night Train"}	4.5	f	f	1	5618929806894636987	insert	2027-01-02 18:37:01.809016+00	11
+2	{"de": "Ebbe"}	3	f	f	2	2396972920687172991	insert	2027-01-02 18:37:01.809016+00	11
+3	{"en": "Paper Boats"}	5	f	f	3	-5376490845985551834	insert	2027-01-02 18:37:01.809016+00	11
 \.
 
 
@@ -2180,11 +2224,11 @@ COPY public.pim_albums_history (id, name, rating, final, archived, _seq, _hash, 
 --
 
 COPY public.pim_songs (id, title, duration, final, archived, _seq, _hash, _op, _valid_from, _run) FROM stdin;
-1	Departure	214	f	f	1	-8007041431811531962	insert	2027-01-02 18:22:35.564724+00	11
-2	Sleeper Car	187	f	f	2	1115643205081060580	insert	2027-01-02 18:22:35.564724+00	11
-3	Low Water	240	f	f	3	2257560108441040958	insert	2027-01-02 18:22:35.564724+00	11
-4	Fold	158	f	f	4	-8191751014590456933	insert	2027-01-02 18:22:35.564724+00	11
-5	Sketch	95	f	f	5	5903442701476574467	insert	2027-01-02 18:22:35.564724+00	11
+1	Departure	214	f	f	1	-8007041431811531962	insert	2027-01-02 18:37:01.809016+00	11
+2	Sleeper Car	187	f	f	2	1115643205081060580	insert	2027-01-02 18:37:01.809016+00	11
+3	Low Water	240	f	f	3	2257560108441040958	insert	2027-01-02 18:37:01.809016+00	11
+4	Fold	158	f	f	4	-8191751014590456933	insert	2027-01-02 18:37:01.809016+00	11
+5	Sketch	95	f	f	5	5903442701476574467	insert	2027-01-02 18:37:01.809016+00	11
 \.
 
 
@@ -2193,10 +2237,10 @@ COPY public.pim_songs (id, title, duration, final, archived, _seq, _hash, _op, _
 --
 
 COPY public.pim_songs_album (from_id, to_id, "position", _seq, _hash, _op, _valid_from, _run) FROM stdin;
-1	1	1	1	2668486910668689755	insert	2027-01-02 18:22:35.564724+00	11
-2	1	1	2	-1274547619880222847	insert	2027-01-02 18:22:35.564724+00	11
-3	2	1	3	6330418580911758244	insert	2027-01-02 18:22:35.564724+00	11
-4	3	1	4	1896094539571081052	insert	2027-01-02 18:22:35.564724+00	11
+1	1	1	1	2668486910668689755	insert	2027-01-02 18:37:01.809016+00	11
+2	1	1	2	-1274547619880222847	insert	2027-01-02 18:37:01.809016+00	11
+3	2	1	3	6330418580911758244	insert	2027-01-02 18:37:01.809016+00	11
+4	3	1	4	1896094539571081052	insert	2027-01-02 18:37:01.809016+00	11
 \.
 
 
@@ -2205,10 +2249,10 @@ COPY public.pim_songs_album (from_id, to_id, "position", _seq, _hash, _op, _vali
 --
 
 COPY public.pim_songs_album_history (from_id, to_id, "position", _seq, _hash, _op, _valid_from, _run) FROM stdin;
-1	1	1	1	2668486910668689755	insert	2027-01-02 18:22:35.564724+00	11
-2	1	1	2	-1274547619880222847	insert	2027-01-02 18:22:35.564724+00	11
-3	2	1	3	6330418580911758244	insert	2027-01-02 18:22:35.564724+00	11
-4	3	1	4	1896094539571081052	insert	2027-01-02 18:22:35.564724+00	11
+1	1	1	1	2668486910668689755	insert	2027-01-02 18:37:01.809016+00	11
+2	1	1	2	-1274547619880222847	insert	2027-01-02 18:37:01.809016+00	11
+3	2	1	3	6330418580911758244	insert	2027-01-02 18:37:01.809016+00	11
+4	3	1	4	1896094539571081052	insert	2027-01-02 18:37:01.809016+00	11
 \.
 
 
@@ -2217,11 +2261,11 @@ COPY public.pim_songs_album_history (from_id, to_id, "position", _seq, _hash, _o
 --
 
 COPY public.pim_songs_history (id, title, duration, final, archived, _seq, _hash, _op, _valid_from, _run) FROM stdin;
-1	Departure	214	f	f	1	-8007041431811531962	insert	2027-01-02 18:22:35.564724+00	11
-2	Sleeper Car	187	f	f	2	1115643205081060580	insert	2027-01-02 18:22:35.564724+00	11
-3	Low Water	240	f	f	3	2257560108441040958	insert	2027-01-02 18:22:35.564724+00	11
-4	Fold	158	f	f	4	-8191751014590456933	insert	2027-01-02 18:22:35.564724+00	11
-5	Sketch	95	f	f	5	5903442701476574467	insert	2027-01-02 18:22:35.564724+00	11
+1	Departure	214	f	f	1	-8007041431811531962	insert	2027-01-02 18:37:01.809016+00	11
+2	Sleeper Car	187	f	f	2	1115643205081060580	insert	2027-01-02 18:37:01.809016+00	11
+3	Low Water	240	f	f	3	2257560108441040958	insert	2027-01-02 18:37:01.809016+00	11
+4	Fold	158	f	f	4	-8191751014590456933	insert	2027-01-02 18:37:01.809016+00	11
+5	Sketch	95	f	f	5	5903442701476574467	insert	2027-01-02 18:37:01.809016+00	11
 \.
 
 
@@ -2271,7 +2315,7 @@ s2	5	\N	2024-02-03 00:00:00+00	tube	t1	A1	11011110	3	281515938184068349	insert	2
 --
 
 COPY public.stock_staff (site, sku, note, edited_by, _seq, _hash, _op, _valid_from, _run) FROM stdin;
-a 	1	007	desk	1	8276345183477643629	insert	2027-01-02 18:22:37.259861+00	14
+a 	1	007	desk	1	8276345183477643629	insert	2027-01-02 18:37:02.999763+00	14
 \.
 
 
@@ -2280,7 +2324,7 @@ a 	1	007	desk	1	8276345183477643629	insert	2027-01-02 18:22:37.259861+00	14
 --
 
 COPY public.stock_staff_history (site, sku, note, edited_by, _seq, _hash, _op, _valid_from, _run) FROM stdin;
-a 	1	007	desk	1	8276345183477643629	insert	2027-01-02 18:22:37.259861+00	14
+a 	1	007	desk	1	8276345183477643629	insert	2027-01-02 18:37:02.999763+00	14
 \.
 
 
@@ -2711,6 +2755,14 @@ ALTER TABLE ONLY public._garner_held
 
 
 --
+-- Name: _garner_origins _garner_origins_pkey; Type: CONSTRAINT; Schema: public; Owner: -
+--
+
+ALTER TABLE ONLY public._garner_origins
+    ADD CONSTRAINT _garner_origins_pkey PRIMARY KEY (table_id, part);
+
+
+--
 -- Name: _garner_rejects _garner_rejects_pkey; Type: CONSTRAINT; Schema: public; Owner: -
 --
 
@@ -2740,6 +2792,14 @@ ALTER TABLE ONLY public._garner_seen
 
 ALTER TABLE ONLY public._garner_tables
     ADD CONSTRAINT _garner_tables_pkey PRIMARY KEY (id);
+
+
+--
+-- Name: _garner_trail _garner_trail_pkey; Type: CONSTRAINT; Schema: public; Owner: -
+--
+
+ALTER TABLE ONLY public._garner_trail
+    ADD CONSTRAINT _garner_trail_pkey PRIMARY KEY (mailbox, last);
 
 
 --
