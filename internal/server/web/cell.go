@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/garner/garner/internal/store"
@@ -33,7 +34,14 @@ type cell struct {
 	Cut bool
 }
 
-func label(c *store.Column) string { return cmp.Or(strings.TrimSpace(c.Header), c.Name) }
+// label is what the input called a column. A staff column has only its name, which is made to look like a heading.
+func label(c *store.Column) string {
+	if c.Staff {
+		first, size := utf8.DecodeRuneInString(c.Name)
+		return string(unicode.ToUpper(first)) + strings.ReplaceAll(c.Name[size:], "_", " ")
+	}
+	return cmp.Or(strings.TrimSpace(c.Header), c.Name)
+}
 
 func isNumber(kind record.Kind) bool {
 	return kind == record.Int || kind == record.Decimal || kind == record.Float

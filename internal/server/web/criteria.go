@@ -129,8 +129,11 @@ func (c *criteria) readFilter(l *language, column *store.Column) []store.Filter 
 	}
 	condition, err := l.condition(f)
 	c.note(chip{Label: l.heading(column), Text: l.describe(f)}, f.removeFrom(c.base), err)
-	// An And of its own keeps facets from taking it for one of their picks, which they leave out of account.
-	return []store.Filter{store.And{condition}}
+	if f.Operator == "eq" || f.Operator == "empty" {
+		// Facets would take the plain test for one of their own picks, and count the rows that it leaves out.
+		condition = store.Not{Filter: store.Not{Filter: condition}}
+	}
+	return []store.Filter{condition}
 }
 
 // readPicks reads the values that were picked from a column's facet.

@@ -131,6 +131,8 @@ func (l *language) place(p *formPage, fault store.Fault) {
 	at := slices.IndexFunc(p.Fields, func(f *formField) bool { return f.Name == fault.Field })
 	message := fault.Message
 	switch {
+	case fault.Kind == store.Taken && at < 0:
+		message = l.say("This record cannot be added.")
 	case fault.Kind == store.Taken:
 		message = l.say("There is such a record already.")
 	case at < 0:

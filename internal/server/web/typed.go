@@ -38,7 +38,7 @@ func (l *language) read(kind record.Kind, typed string) (record.Value, error) {
 func (l *language) readNumber(kind record.Kind, typed string) (record.Value, error) {
 	own, ok := convert(kind, l.numberStyle, typed)
 	if !ok {
-		if own, ok = convert(kind, record.Point, typed); !ok {
+		if own, ok = convert(kind, record.Point, typed); !ok || strings.Contains(typed, ",") {
 			return record.Value{}, errors.New(l.misfit(kind))
 		}
 		return own, nil

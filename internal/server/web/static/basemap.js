@@ -7,11 +7,12 @@ import { make, say } from "./dom.js";
 
 /** @param {HTMLElement} element */
 export function baseMap(element) {
-  const map = L.map(element, { zoomControl: false, minZoom: 1, maxZoom: 18, worldCopyJump: true });
+  const { tiles, attribution = "" } = element.dataset;
+  // Tiles are sharp only at whole steps.
+  const map = L.map(element, { zoomControl: false, minZoom: 1, maxZoom: 18, zoomSnap: tiles ? 1 : 0.5, worldCopyJump: true });
   L.control.zoom({ zoomInTitle: say("Zoom in"), zoomOutTitle: say("Zoom out") }).addTo(map);
   L.control.scale({ imperial: false }).addTo(map);
   map.attributionControl.setPrefix("Leaflet");
-  const { tiles, attribution = "" } = element.dataset;
   // Leaflet takes a credit as markup.
   if (tiles) L.tileLayer(tiles, { attribution: make("span", "", attribution).innerHTML }).addTo(map);
   else void drawOutlines(map);

@@ -7,7 +7,12 @@ import { around, find, hasModifier, localiseTimes, parse, say } from "./dom.js";
 const editors = new Set();
 let edits = 0;
 
-export const isEditing = () => editors.size > 0;
+export function isEditing() {
+  for (const editor of editors) {
+    if (!editor.cell.isConnected) editors.delete(editor); // the back button has taken its row
+  }
+  return editors.size > 0;
+}
 
 /** Counts the edits that were tried, by which a page that was fetched meanwhile can be known to be stale. */
 export const editsMade = () => edits;
@@ -15,11 +20,9 @@ export const editsMade = () => edits;
 /** Waits for the saves that are under way, and reports whether nothing is left unsaved. What is gets the focus. */
 export async function finishEditing() {
   await Promise.all([...editors].map((editor) => editor.saving));
-  for (const editor of editors) {
-    if (!editor.cell.isConnected) editors.delete(editor);
-  }
-  [...editors][0]?.field.focus();
-  return !isEditing();
+  if (!isEditing()) return true;
+  [...editors][0].field.focus();
+  return false;
 }
 
 class Editor {
@@ -198,5 +201,5 @@ document.addEventListener("keydown", (event) => {
 });
 
 addEventListener("beforeunload", (event) => {
-  if ([...editors].some((editor) => editor.field.value !== editor.untouched)) event.preventDefault();
+  if (isEditing() && [...editors].some((editor) => editor.field.value !== editor.untouched)) event.preventDefault();
 });

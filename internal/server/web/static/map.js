@@ -14,7 +14,9 @@ const map = baseMap(element);
 const closeUp = element.dataset.tiles ? 14 : 8;
 const cellPixels = 64;
 const language = document.documentElement.lang;
-const markers = L.layerGroup().addTo(map);
+const passedOver = L.layerGroup().addTo(map);
+/** @type {Map<string, L.Marker>} */
+const markers = new Map();
 const selection = L.layerGroup().addTo(map);
 const fault = make("p", "notice bad");
 
@@ -39,6 +41,7 @@ function query() {
  * @returns {Promise<Place[]>}
  */
 async function fetchPlaces(search, area, cell, signal) {
+  if (document.querySelector(".chips .bad")) return []; // the page says what is wrong with the search
   const url = `${element.dataset.table}/places?${search}&area=${area}&cell=${cell}`;
   const response = await fetch(url, { signal, headers: { Accept: "application/json" } });
   const answer = await response.json();
@@ -59,17 +62,16 @@ async function draw() {
   element.ariaBusy = "true";
   try {
     const [matching, all] = await Promise.all([
-      document.querySelector(".chips .bad") ? [] : fetchPlaces(search, area, cell, signal),
-      String(everything) === drawnQuery || document.querySelector(".chips .bad") ? [] : fetchPlaces(everything, area, cell / 3, signal),
+      fetchPlaces(search, area, cell, signal),
+      String(everything) === drawnQuery ? [] : fetchPlaces(everything, area, cell / 3, signal),
     ]);
-    if (markers.getLayers().some((layer) => layer instanceof L.Marker && layer.getElement() === document.activeElement)) element.focus();
-    markers.clearLayers();
-    for (const { at } of all) markers.addLayer(L.circleMarker(inView(at), { radius: 3.5, className: "passed-over", interactive: false }));
-    for (const place of merged(matching)) addMarker(place);
+    passedOver.clearLayers();
+    for (const { at } of all) passedOver.addLayer(L.circleMarker(inView(at), { radius: 3.5, className: "passed-over", interactive: false }));
+    showMarkers(merged(matching));
     fault.remove();
   } catch (error) {
     if (signal.aborted) return;
-    markers.clearLayers();
+    showMarkers([]);
     fault.textContent = error instanceof Error && error.name === "Error" ? error.message : say("The server cannot be reached.");
     element.append(fault);
   }
@@ -111,6 +113,23 @@ function merged(places) {
   return kept;
 }
 
+/**
+ * Leaves the markers that are right already, as one of them may be under the pointer or have the focus.
+ * @param {Place[]} places
+ */
+function showMarkers(places) {
+  const wanted = new Map(places.map((place) => [JSON.stringify([place, inView(place.at)]), place]));
+  for (const [id, marker] of markers) {
+    if (wanted.has(id)) continue;
+    if (marker.getElement() === document.activeElement) element.focus();
+    marker.remove();
+    markers.delete(id);
+  }
+  for (const [id, place] of wanted) {
+    if (!markers.has(id)) markers.set(id, addMarker(place));
+  }
+}
+
 /** @param {Place} place */
 function addMarker(place) {
   const single = place.rows === 1;
@@ -121,8 +140,8 @@ function addMarker(place) {
   const marker = L.marker(inView(place.at), { icon, title: name, autoPanOnFocus: false });
   const choose = () => (single ? pick(place.key ?? "") : unfold(place));
   marker.on("click", choose).on("keypress", ({ originalEvent }) => originalEvent.key === "Enter" && choose());
-  markers.addLayer(marker);
-  marker.getElement()?.setAttribute("aria-label", name);
+  marker.addTo(map).getElement()?.setAttribute("aria-label", name);
+  return marker;
 }
 
 /**
@@ -136,8 +155,18 @@ function unfold(place) {
     return;
   }
   amend(new URLSearchParams({ sort: "_distance", order: "asc", page: "1" }));
-  map.panTo(bounds.getCenter(), { animate: false });
+  centreOn(bounds.getCenter().wrap(), map.getZoom());
   find("#rows", HTMLElement).scrollTop = 0;
+}
+
+/**
+ * Counts distances from exactly this place, which the map by itself would round to a pixel.
+ * @param {L.LatLng} place
+ * @param {number} zoom
+ */
+function centreOn(place, zoom) {
+  amend(new URLSearchParams({ near: `${place.lat},${place.lng}` }));
+  map.setView(place, zoom, { animate: false });
   refresh();
 }
 
@@ -171,17 +200,17 @@ async function fit() {
 function followAddress() {
   const params = new URLSearchParams(location.search);
   const centre = parsePlace(params.get("near"));
-  if (centre) map.setView(centre, parseInt(params.get("zoom") ?? "") || closeUp, { animate: false });
+  if (centre) map.setView(centre, parseFloat(params.get("zoom") ?? "") || closeUp, { animate: false });
   return Boolean(centre);
 }
 
 /** Writes the map's view to the address. The table's distances follow. */
 function tellAddress() {
   const { lat, lng } = map.wrapLatLng(map.getCenter());
-  const centre = L.latLng(Number(Math.max(-90, Math.min(90, lat)).toFixed(5)), Number(lng.toFixed(5)));
+  const centre = L.latLng(Number(Math.max(-90, Math.min(90, lat)).toFixed(6)), Number(lng.toFixed(6)));
   const known = parsePlace(new URLSearchParams(location.search).get("near"));
   // The map's centre is only as exact as a pixel.
-  if (!known || map.project(known).distanceTo(map.project(centre)) > 1.5) {
+  if (!known || map.project(known).distanceTo(map.project(centre)) > 2) {
     amend(new URLSearchParams({ near: `${centre.lat},${centre.lng}` }));
     refresh();
   }
@@ -241,7 +270,7 @@ async function followSearch() {
   document.addEventListener("click", ({ target }) => {
     const place = around(target, ".locate") && parsePlace(around(target, "tr")?.dataset.place);
     if (!place) return;
-    map.setView(inView(place), Math.max(map.getZoom(), closeUp));
+    centreOn(place, Math.max(map.getZoom(), closeUp));
     element.scrollIntoView({ block: "nearest" });
   });
 }
