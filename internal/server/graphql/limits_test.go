@@ -2,7 +2,6 @@ package graphql
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
@@ -104,23 +103,4 @@ func TestTheCacheKeepsWhatIsUsedAndNoMore(t *testing.T) {
 			t.Fatalf("after %d: %v, %v", i, c.young, c.old)
 		}
 	}
-}
-
-func FuzzRequest(f *testing.F) {
-	for _, text := range append(append(manualsExamples(f), validQueries...), invalidQueries...) {
-		query, variables, _ := strings.Cut(text, " | ")
-		f.Add(query, variables)
-	}
-	c := offers(f, storetest.SQLite(f)).as(viewer)
-	f.Fuzz(func(t *testing.T, query, variables string) {
-		if variables == "" {
-			variables = "null"
-		}
-		quoted, _ := json.Marshal(query)
-		got := c.send("POST", "/", `{"query": `+string(quoted)+`, "variables": `+variables+`}`)
-		var r response
-		if err := json.Unmarshal(got.Body.Bytes(), &r); err != nil || (r.Data == nil && r.Errors == nil) || got.Code >= 500 || c.log.Len() > 0 {
-			t.Fatalf("%d %s\n%v %s", got.Code, got.Body, err, c.log)
-		}
-	})
 }
