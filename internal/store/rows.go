@@ -5,16 +5,36 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/garner/garner/internal/sqlconn"
 	"github.com/garner/garner/record"
 )
 
 // Rows visits the rows of a query.
 func (v *View) Rows(ctx context.Context, q Query, visit func(row []record.Value) error) error {
 	return v.read(ctx, q, func(r *reading) error {
+		if r.unbounded() {
+			select {
+			case v.store.streams <- struct{}{}:
+				defer func() { <-v.store.streams }()
+			case <-ctx.Done():
+				return ctx.Err()
+			}
+		}
 		return r.rows(r.Columns, true, func(row []record.Value) error {
 			r.gave = true
 			return visit(row[:len(r.Columns)])
 		})
+	})
+}
+
+// maxStreams is how many unbounded queries run at once. Each holds a connection for as long as its
+// reader takes, as in a slow download, and the other connections are left to the short ones.
+const maxStreams = sqlconn.PoolSize / 2
+
+func (r *reading) unbounded() bool {
+	return r.Limit == 0 && !slices.ContainsFunc(conjuncts(r.Where), func(term Filter) bool {
+		column, _ := pickOf(term)
+		return column == r.Table.Key[0]
 	})
 }
 

@@ -207,3 +207,29 @@ func TestTheFileMayComeLaterAndBeReplaced(t *testing.T) {
 	same(t, "once it is replaced", r.rows(r.query("t", "name")), "Berta")
 	same(t, "and searched", r.rows(searching(r.query("t", "name"), "anna")), "")
 }
+
+func TestStalledDownloadsLeaveRoomForPages(t *testing.T) {
+	w := storetest.SQLite(t)
+	loadKeyed(w, "t", "id", "id\n1\n2\n")
+	r := asAdmin(t, w.Store(""))
+	q, stalled, resume := r.query("t", "id"), make(chan bool, 80), make(chan bool)
+	var downloads sync.WaitGroup
+	defer downloads.Wait()
+	defer close(resume)
+	for range 40 {
+		downloads.Go(func() {
+			same(t, "download", r.Rows(t.Context(), q, func([]record.Value) error {
+				stalled <- true
+				<-resume
+				return nil
+			}), nil)
+		})
+	}
+	for range 8 {
+		<-stalled
+	}
+	page := q
+	page.Limit = 1
+	same(t, "a page", r.rows(page), "1")
+	same(t, "by key", r.rows(where(q, r.compare("t", "id", store.Equal, "2"))), "2")
+}

@@ -34,6 +34,7 @@ type Store struct {
 	refreshing chan struct{}
 	latest     atomic.Pointer[sighting]
 	indexes    *indexes
+	streams    chan struct{}
 
 	writer *writer
 	shares shares
@@ -70,7 +71,7 @@ func Open(ctx context.Context, db *warehouse.Warehouse, options Options) (*Store
 		return nil, err
 	}
 	s.latest.Store(seen)
-	s.indexes = newIndexes()
+	s.indexes, s.streams = newIndexes(), make(chan struct{}, maxStreams)
 	return s, nil
 }
 
