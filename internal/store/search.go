@@ -129,9 +129,10 @@ func (f *selection) matching(rows search.Set) search.Set {
 func pickOf(f Filter) (column *Column, values []record.Value) {
 	switch f := f.(type) {
 	case Compare:
-		if f.Operator == IsNull {
+		switch f.Operator {
+		case IsNull:
 			return f.Column, []record.Value{{}}
-		} else if f.Operator == Equal || f.Operator == In {
+		case Equal, In:
 			return f.Column, f.Values
 		}
 	case And:

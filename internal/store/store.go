@@ -142,19 +142,25 @@ func (s *Store) viewOf(user User) *View {
 // read runs work on a query that has been checked against the view. If that fails before it has given anything,
 // a load may have changed the tables or a connection may have died, so it tries again by the catalog as it is then.
 func (v *View) read(ctx context.Context, q Query, work func(*reading) error) error {
-	for tries := 1; ; tries++ {
+	const mostTries, mostUnexplained = 50, 2
+	for tries, unexplained := 1, 0; ; tries++ {
 		r, err := v.newReading(ctx, q)
 		if err != nil {
 			return err
 		}
 		err = work(r)
-		enough := pick(errors.Is(err, warehouse.ErrReshaped), 20, 3)
-		if _, refused := errors.AsType[*Refusal](err); err == nil || refused || r.gave || tries >= enough || v.pinned || ctx.Err() != nil {
+		if _, refused := errors.AsType[*Refusal](err); err == nil || refused || r.gave || tries == mostTries || v.pinned || ctx.Err() != nil {
 			return err
 		}
 		if v.store.refresh(ctx, time.Now(), true) != nil {
 			return err
 		}
-		v = v.store.viewOf(v.User)
+		next := v.store.viewOf(v.User)
+		if next.Model == v.Model && !errors.Is(err, warehouse.ErrReshaped) {
+			if unexplained++; unexplained > mostUnexplained {
+				return err
+			}
+		}
+		v = next
 	}
 }

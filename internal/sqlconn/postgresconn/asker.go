@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"crypto/rand"
+	"errors"
 	"slices"
 	"time"
 
@@ -38,6 +39,24 @@ func (db *DB) NewAsker(ctx context.Context) (sqlconn.Asker, error) {
 }
 
 func (a *asker) Ask(ctx context.Context, sql string, types []record.Kind, args []record.Value, visit func([]record.Value) error) error {
+	for {
+		err := a.ask(ctx, sql, types, args, visit)
+		// A statement that was prepared before a column changed its type is refused, before it gives any row.
+		if fault, is := errors.AsType[*pgconn.PgError](err); !is || fault.Routine != "RevalidateCachedQuery" {
+			return err
+		}
+		if err := a.forget(ctx); err != nil {
+			return err
+		}
+	}
+}
+
+func (a *asker) forget(ctx context.Context) error {
+	clear(a.statements)
+	return a.conn.Run(ctx, "DEALLOCATE ALL")
+}
+
+func (a *asker) ask(ctx context.Context, sql string, types []record.Kind, args []record.Value, visit func([]record.Value) error) error {
 	result, err := a.start(ctx, sql, args)
 	if err != nil {
 		return a.conn.db.explain(ctx, err)
@@ -82,8 +101,7 @@ func (a *asker) start(ctx context.Context, sql string, args []record.Value) (*pg
 
 func (a *asker) prepare(ctx context.Context, sql string, args []record.Value) (*pgconn.StatementDescription, error) {
 	if len(a.statements) == sqlconn.KeptStatements || a.statements[sql] != nil {
-		clear(a.statements)
-		if err := a.conn.Run(ctx, "DEALLOCATE ALL"); err != nil {
+		if err := a.forget(ctx); err != nil {
 			return nil, err
 		}
 	}
