@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/binary"
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/klauspost/compress/s2"
@@ -76,30 +77,48 @@ func (u *Unpacker) unpack(v record.Value) ([]Stored, error) {
 	return u.messages, nil
 }
 
-// Archive appends messages, without their properties, to the archive.
-func (m *Mailbox) Archive(ctx context.Context, messages []Stored) error {
-	if len(messages) == 0 {
-		return nil
+// Archive appends messages, without their properties, to the archive. It packs them while load stores their
+// rows, unless it must learn from that which have forgotten keys.
+func (m *Mailbox) Archive(ctx context.Context, messages []Stored, load func() error) error {
+	var parts []record.Value
+	var packing sync.WaitGroup
+	redacts := slices.ContainsFunc(m.run.catalog.tables, func(t *table) bool { return t.Forgotten > 0 })
+	if !redacts {
+		packing.Go(func() { parts = packParts(messages) })
 	}
-	part, err := lastPart(ctx, m.tx, &archiveTable, m.id)
+	err := load()
+	if packing.Wait(); err != nil || len(messages) == 0 {
+		return err
+	}
+	if redacts {
+		for i := range messages {
+			if _, err := m.redact(ctx, &messages[i], messages[i].Rejected || messages[i].Ignored); err != nil {
+				return err
+			}
+		}
+		clear(m.run.fates)
+		parts = packParts(messages)
+	}
+	last, err := lastPart(ctx, m.tx, &archiveTable, m.id)
 	if err != nil {
 		return err
 	}
-	var rows [][]record.Value
+	rows := make([][]record.Value, len(parts))
+	for i, part := range parts {
+		rows[i] = []record.Value{m.id, record.IntValue(last + 1 + int64(i)), part}
+	}
+	return archiveTable.insert(ctx, m.tx, rows...)
+}
+
+func packParts(messages []Stored) (parts []record.Value) {
 	start, size := 0, 0
 	for i := range messages {
-		s := &messages[i]
-		if _, err := m.redact(ctx, s, s.Rejected || s.Ignored); err != nil {
-			return err
-		}
-		s.Properties = nil
-		if size += len(s.Body); size >= partBytes || i == len(messages)-1 {
-			part++
-			rows, start, size = append(rows, []record.Value{m.id, record.IntValue(part), pack(messages[start : i+1])}), i+1, 0
+		messages[i].Properties = nil
+		if size += len(messages[i].Body); size >= partBytes || i == len(messages)-1 {
+			parts, start, size = append(parts, pack(messages[start:i+1])), i+1, 0
 		}
 	}
-	clear(m.run.fates)
-	return archiveTable.insert(ctx, m.tx, rows...)
+	return parts
 }
 
 // Part is a piece of the archive, still packed.

@@ -39,6 +39,9 @@ func (s *scan) compare(ctx context.Context) error {
 		unchanged: s.skipped, respelledKeys: map[string]bool{},
 	}
 	defer c.out.close()
+	if s.Events != nil && s.Events.Room != nil {
+		defer s.Events.Room.lend(c)()
+	}
 	if err := c.decide(ctx); err != nil {
 		return err
 	}

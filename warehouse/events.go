@@ -22,6 +22,8 @@ type Events struct {
 	Origins func(line int64) []Origin
 	// Resource is remembered, so that Forget finds mentions that made no row.
 	Resource *Resource
+	// Room, if not nil, saves a long run of loads from allocating for each.
+	Room *Room
 }
 
 // Resource says where in messages a table's rows come from.

@@ -59,6 +59,9 @@ type scan struct {
 // try reads and stores the inputs, or gives errAgain with nothing stored.
 func (s *scan) try(ctx context.Context) error {
 	defer s.spool.close()
+	if s.Events != nil && s.Events.Room != nil {
+		s.spool.slab = s.Events.Room.rows
+	}
 	err := s.read(ctx)
 	if s.census != nil {
 		s.census.byRaw = nil // its memory is better spent on the writing

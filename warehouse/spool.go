@@ -18,8 +18,10 @@ type spool struct {
 	pieces   [][]byte
 	starts   []int64
 	inMemory int64
-	file     *scratch.Temp
-	size     int64
+	// slab holds the pieces, as far as they fit.
+	slab []byte
+	file *scratch.Temp
+	size int64
 }
 
 // add stores data, which is not empty, and gives the place to read it from.
@@ -28,7 +30,7 @@ func (s *spool) add(data []byte) (at int64, err error) {
 	at = s.size
 	s.size += int64(len(data))
 	if s.size <= spoolMemory {
-		s.pieces, s.starts, s.inMemory = append(s.pieces, slices.Clone(data)), append(s.starts, at), s.size
+		s.pieces, s.starts, s.inMemory = append(s.pieces, s.keep(at, data)), append(s.starts, at), s.size
 		s.mutex.Unlock()
 		return at, nil
 	}
@@ -44,6 +46,21 @@ func (s *spool) add(data []byte) (at int64, err error) {
 		return 0, fmt.Errorf("cannot set rows aside: %w; TMPDIR can name a folder with more room", err)
 	}
 	return at, nil
+}
+
+func (s *spool) keep(at int64, data []byte) []byte {
+	if end := int(at) + len(data); end <= len(s.slab) {
+		return append(s.slab[at:at:end], data...)
+	}
+	return slices.Clone(data)
+}
+
+// nextSlab gives a slab for another spool of about this size, once this one is done with.
+func (s *spool) nextSlab() []byte {
+	if int(s.inMemory) <= len(s.slab) {
+		return s.slab
+	}
+	return make([]byte, s.inMemory+s.inMemory/8)
 }
 
 // read gives size bytes from one call of add, in room if they have to be copied.

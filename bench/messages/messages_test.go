@@ -42,7 +42,7 @@ func must[T any](value T, err error) T {
 // body gives a message of about 1 KB. Each sample has four.
 func body(i int) []byte {
 	return fmt.Appendf(nil, `{"action":"update","user":"tech%d","date":%q,"sample":{"uuid":"s-%08d","name":"Moss %[4]d","volume_ul":%[4]d,`+
-		`"is_control":false,"dna":{"ng_per_ul":14.5,"method":"beads"},"note":%[5]q}}`,
+		`"is_control":false,"dna":{"ng_per_ul":14.5,"method":"beads"},"note":"%[5]s"}}`,
 		i%9, time.Unix(1_700_000_000+int64(i), 0).UTC().Format(time.RFC3339), i/4000*1000+i%1000, i, strings.Repeat(fmt.Sprintf("%07d ", i), 100))
 }
 

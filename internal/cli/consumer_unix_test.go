@@ -22,6 +22,7 @@ import (
 
 var (
 	crashMessages = flag.Int("messages", 4000, "how many messages the consumer takes amid failures")
+	crashIDs      = flag.Bool("ids", true, "whether those messages have ids; without, a broker's crash may repeat a run of under 16")
 	crashRounds   = flag.Int("rounds", 1, "how often each kind of failure strikes it")
 )
 
@@ -69,7 +70,8 @@ func TestEachMessageCountsOnceThroughKillsRestartsAndCuts(t *testing.T) {
 	project := u.labProject(from, "types: [sample]")
 	u.ok("run", "lab", "-c", project, "--until-empty")
 	testserver.Publish(t, testserver.Channel(t, url), "lab", *crashMessages, func(i int) (string, amqp091.Publishing) {
-		return "sample.update", amqp091.Publishing{MessageId: strconv.Itoa(i), Body: fmt.Appendf(nil, `{"sample":{"uuid":"s-%d","n":%d}}`, i%97, i)}
+		id := map[bool]string{true: strconv.Itoa(i)}[*crashIDs]
+		return "sample.update", amqp091.Publishing{MessageId: id, Body: fmt.Appendf(nil, `{"sample":{"uuid":"s-%d","n":%d}}`, i%97, i)}
 	})
 	for range *crashRounds {
 		for range 2 {

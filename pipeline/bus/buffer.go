@@ -125,8 +125,8 @@ func (p *pass) load(ctx context.Context, table string, b *buffer, start, end int
 	options := *p.tables[table]
 	options.Table, options.Pipeline = p.prefix+table, p.run.Name
 	options.Events = &warehouse.Events{
-		Resource: options.Events.Resource,
-		Undated:  func(line int64) bool { return b.origins[line-1].undated },
+		Resource: options.Events.Resource, Room: p.loadRoom,
+		Undated: func(line int64) bool { return b.origins[line-1].undated },
 		OnReject: func(fault record.Error) {
 			p.condemn(b.origins[fault.Line-1].message, errors.New(reasonOf(table, fault)))
 		},

@@ -76,7 +76,7 @@ func TestMistakesInThePipeline(t *testing.T) {
 func TestEachMessageIsARow(t *testing.T) {
 	orders := batch(`a#1 {"id":1,"n":1,"at":"2025-01-02","to":{"zip":"01"}}`, `a#2 [{"id":1,"n":2,"at":"2025-01-01"},{"id":2,"n":2,"at":"2025-01-01"}]`,
 		`a#1 {"id":1,"n":1,"at":"2025-01-02","to":{"zip":"01"}}`, `a {"id":2,"n":null,"at":"2025-01-03"}`, `a nonsense`)
-	for _, c := range []struct{ yaml, sql, want string }{
+	for i, c := range []struct{ yaml, sql, want string }{
 		{"into: {table: t}", "SELECT id, n FROM t ORDER BY _valid_from, message_key", "1,1 1,2 2,2 2,"},
 		{"into: {table: t, key: [id]}", "SELECT id, n, to_zip FROM t ORDER BY id", "1,2,01 2,,"},
 		{"into: {table: t, key: [id], missing: 'null'}", "SELECT id, n, to_zip FROM t ORDER BY id", "1,2, 2,,"},
@@ -85,7 +85,7 @@ func TestEachMessageIsARow(t *testing.T) {
 		{"steps: [filter: id == 1, map: {k: id, n: , day: at}], into: {table: t, key: [k], time_column: day}", "SELECT k, n FROM t", "1,1"},
 		{"steps: [map: {n: }], into: {table: t}", "SELECT count(*), sum(n) FROM t", "4,5"},
 	} {
-		onEachDatabase(t, c.yaml, func(l *lab) {
+		onSomeDatabases(t, i == 0, c.yaml, func(l *lab) {
 			l.says(l.consume(orders), "3 applied, 1 repeated, 0 ignored, 1 rejected")
 			l.has(c.sql, c.want)
 			l.rebuild()

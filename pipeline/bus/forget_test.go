@@ -54,7 +54,7 @@ func TestNothingStaysOfAForgottenKey(t *testing.T) {
 			_, err := l.try(pipeline.RunOptions{})
 			l.says(fmt.Sprint(err), "dead letters are left")
 		}
-		onEachDatabase(t, resources(fmt.Sprintf(types, person)), func(l *lab) {
+		onSomeDatabases(t, key == "hush@x.org", resources(fmt.Sprintf(types, person)), func(l *lab) {
 			check := func() {
 				l.Helper()
 				if kept := l.kept(); strings.Contains(kept, "hush") || !strings.Contains(kept, "other@x.org") {

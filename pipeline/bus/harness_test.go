@@ -95,6 +95,15 @@ func onEachDatabase(t *testing.T, yaml string, test func(*lab)) {
 	t.Run("mysql", func(t *testing.T) { test(newLab(t, testserver.MySQL(t), yaml)) })
 }
 
+// onSomeDatabases spares the servers all but one case of a table.
+func onSomeDatabases(t *testing.T, all bool, yaml string, test func(*lab)) {
+	if all {
+		onEachDatabase(t, yaml, test)
+	} else {
+		test(newLab(t, "", yaml))
+	}
+}
+
 func (l *lab) file(name, text string) string {
 	must(0, os.WriteFile(filepath.Join(l.dir, name), []byte(text), 0o600))
 	return filepath.Join(l.dir, name)

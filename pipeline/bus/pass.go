@@ -26,6 +26,7 @@ type engine struct {
 	// received is the latest time of arrival that was given out.
 	received int64
 	room     record.Batch
+	loadRoom *warehouse.Room
 }
 
 // tally counts what became of messages, and of their rows.
@@ -236,16 +237,15 @@ func (p *pass) take(ctx context.Context, batch []delivery, now int64, onReject f
 		l.archive = nil
 		l.note(p.gapMark())
 	}
-	if err := p.flushAll(ctx); err != nil {
-		return err
-	}
-	if err := p.box.Note(ctx, l.notes); err != nil {
-		return err
-	}
-	if err := p.box.Hold(ctx, l.hold); err != nil {
-		return err
-	}
-	return p.box.Archive(ctx, l.archive)
+	return p.box.Archive(ctx, l.archive, func() error {
+		if err := p.flushAll(ctx); err != nil {
+			return err
+		}
+		if err := p.box.Note(ctx, l.notes); err != nil {
+			return err
+		}
+		return p.box.Hold(ctx, l.hold)
+	})
 }
 
 // takeOne archives a message only when it is settled, so that a replay meets it after what it waited for.

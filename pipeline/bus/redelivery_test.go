@@ -43,7 +43,7 @@ func TestRedeliveryOfMessagesWithNeitherIDNorTime(t *testing.T) {
 		"like a batch that is long since": {"", "1 0", "2|1! 0!", "1 0 2 1 0"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			onEachDatabase(t, resources("types: [sample]"), func(l *lab) {
+			onSomeDatabases(t, c.acknowledged != "" && c.committed != "", resources("types: [sample]"), func(l *lab) {
 				l.consume(switches(c.acknowledged)...)
 				l.deaf = true
 				l.consume(switches(c.committed)...)

@@ -31,6 +31,7 @@ func write(ctx context.Context, run *pipeline.Run, s *stream, in *pipeline.Input
 		return nil, err
 	}
 	e := &engine{plan: s.plan, run: run, db: db, prefix: prefix, finder: resource.NewFinder(s.rules), buffers: map[string]*buffer{}}
+	e.loadRoom = &warehouse.Room{}
 	var counts *tally
 	switch {
 	case run.Rebuild != nil:
