@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -76,5 +77,28 @@ func TestABadURLIsNotQuoted(t *testing.T) {
 	err := amqp.Config{URL: "amqp://me:hunter/2@host", Queue: "q"}.Validate()
 	if err == nil || strings.Contains(err.Error(), "hunter") {
 		t.Error(err)
+	}
+}
+
+func TestLargeMessagesComeOnceAndInOrderWhilePrefetchFollowsTheirSize(t *testing.T) {
+	const large, all = 40, 400
+	broker, name := testserver.RabbitMQ(t)
+	config := amqp.Config{URL: broker, Queue: name, Linger: time.Second, Batch: 100}
+	must(0, must(amqp.Open(t.Context(), config, nil)).Close())
+	testserver.Publish(t, testserver.Channel(t, broker), "", all, func(i int) (string, amqp091.Publishing) {
+		return name, amqp091.Publishing{MessageId: strconv.Itoa(i), Body: make([]byte, map[bool]int{true: 1 << 20}[i < large])}
+	})
+	queue := must(amqp.Open(t.Context(), config, nil))
+	defer queue.Close()
+	for next := 0; next < all; queue.Ack() {
+		for _, m := range must(queue.Receive(t.Context(), nil, time.Minute)) {
+			if m.ID != strconv.Itoa(next) || m.Redelivered || m.RoutingKey != "" {
+				t.Fatalf("message %d has the id %s and the routing key %q; redelivered: %t", next, m.ID, m.RoutingKey, m.Redelivered)
+			}
+			next++
+		}
+	}
+	if !queue.Acknowledged() || !queue.Empty(t.Context()) {
+		t.Error("messages are left")
 	}
 }
