@@ -36,10 +36,9 @@ func (l *language) facets(c *criteria, found []store.Facet) (facets []facet) {
 	return facets
 }
 
-// helps reports whether a facet is worth its room.
+// helps reports whether a facet is worth its room. One with no rows stays, so that the page keeps its shape as a search narrows.
 func helps(f store.Facet) bool {
-	return slices.ContainsFunc(f.Counts, func(count store.FacetCount) bool { return !count.Value.IsNull() }) &&
-		!slices.ContainsFunc(f.Counts, func(count store.FacetCount) bool { return len(count.Value.Data) > inTable })
+	return !slices.ContainsFunc(f.Counts, func(count store.FacetCount) bool { return len(count.Value.Data) > inTable })
 }
 
 func (l *language) facet(base address, found store.Facet) facet {

@@ -18,25 +18,29 @@ const (
 
 type searchPage struct {
 	Table *store.Table
-	Words string
-	// Rest is the search as its forms send it.
-	Rest string
-	// Query is the search, for the download and the map.
-	Query                            string
+	Tiles *pipeline.Tiles
+	// Words and Day fill the search box and the date to look back to.
+	Words, Day string
+	// Rest is the search as its forms send it, and Query the part of it that the map needs.
+	Rest, Query string
+	// These lead to the search with no criteria, with all or the usual columns, and as of now.
 	Clear, ShowAll, ShowUsual, Today string
-	Day                              string
-	Chips                            []chip
-	Refused                          *refusedFilter
-	Faulty, Narrowed, Past           bool
-	Total                            int64
-	Facets                           []facet
-	Headers                          []header
-	Rows                             []row
-	Pager                            pager
-	Choices                          []choice
-	Shown, Width                     int64
-	Downloads                        []download
-	Tiles                            *pipeline.Tiles
+
+	Chips     []chip
+	Refused   *refusedFilter
+	Downloads []download
+	// These say why there may be no rows.
+	Faulty, Narrowed, Past bool
+
+	Choices []choice
+	Headers []header
+	// Shown and Width count the columns on the page and in the table.
+	Shown, Width int64
+
+	Total  int64
+	Facets []facet
+	Rows   []row
+	Pager  pager
 }
 
 // header is the top of a column.

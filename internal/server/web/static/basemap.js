@@ -62,6 +62,6 @@ export function parsePlace(text) {
 
 /** @param {L.LatLng} at */
 export function selectedMarker(at) {
-  const icon = L.divIcon({ className: "dot selected", iconSize: [20, 20] });
+  const icon = L.divIcon({ className: "selected", iconSize: [24, 24], iconAnchor: [12, 29] });
   return L.marker(at, { icon, interactive: false, keyboard: false, zIndexOffset: 1000 });
 }

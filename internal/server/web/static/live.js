@@ -139,8 +139,9 @@ if (document.getElementById("rows")) {
   main.addEventListener("submit", (event) => {
     if (!(event.target instanceof HTMLFormElement)) return;
     event.preventDefault();
-    void visit(addressOf(event.target), event.target === search ? "typing" : "link");
+    void visit(addressOf(event.target), event.target === search ? "typing" : "link").then(() => (typed = false));
   });
+  search.addEventListener("focusout", () => (typed = false));
   search.addEventListener("input", () => {
     clearTimeout(typingTimer);
     typingTimer = setTimeout(() => visit(addressOf(search), "typing"), typingPause);

@@ -65,9 +65,12 @@ async function draw() {
       fetchPlaces(search, area, cell, signal),
       String(everything) === drawnQuery ? [] : fetchPlaces(everything, area, cell / 3, signal),
     ]);
+    const shown = merged(matching);
+    showMarkers(shown);
     passedOver.clearLayers();
-    for (const { at } of all) passedOver.addLayer(L.circleMarker(inView(at), { radius: 3.5, className: "passed-over", interactive: false }));
-    showMarkers(merged(matching));
+    for (const { at } of all.filter((place) => !shown.some((other) => touch(other, { ...place, rows: 1 })))) {
+      passedOver.addLayer(L.circleMarker(inView(at), { radius: 3.5, className: "passed-over", interactive: false }));
+    }
     fault.remove();
   } catch (error) {
     if (signal.aborted) return;
@@ -93,6 +96,14 @@ function diameter({ rows }) {
 }
 
 /**
+ * @param {Place} a
+ * @param {Place} b
+ */
+function touch(a, b) {
+  return map.project(a.at).distanceTo(map.project(b.at)) < (diameter(a) + diameter(b)) / 2 + 4;
+}
+
+/**
  * Joins clusters that would cover each other, as those on either side of a cell's edge may.
  * @param {Place[]} places
  */
@@ -100,8 +111,7 @@ function merged(places) {
   /** @type {Place[]} */
   const kept = [];
   for (const place of places.sort((a, b) => b.rows - a.rows)) {
-    const point = map.project(place.at);
-    const near = kept.find((other) => map.project(other.at).distanceTo(point) < (diameter(other) + diameter(place)) / 2 + 4);
+    const near = kept.find((other) => touch(other, place));
     if (!near) {
       kept.push(place);
       continue;
