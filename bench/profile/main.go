@@ -29,8 +29,12 @@ pipelines:
     into: {key: id}
   counted:
     from: {file: %q}
-    steps: [{aggregate: {by: [q], values: {n: count()}}}]
+    steps: [{aggregate: {by: [q], values: {n: count(), hits: sum(hits)}}}]
     into: {file: counts.jsonl}
+  sorted:
+    from: {file: %[2]q}
+    steps: [{sort: [q, ts]}]
+    into: {file: sorted.jsonl}
 `
 
 // jobs are command lines, in which @ stands for the folder of the orders.
@@ -42,6 +46,8 @@ var jobs = []string{
 	"load @/orders.jsonl --key id --db json.db",
 	"export orders -o orders.csv --db json.db",
 	"run --db run.db",
+	"run counted",
+	"run counted",
 }
 
 func main() {

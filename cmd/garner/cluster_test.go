@@ -112,6 +112,7 @@ func TestStepsKeepTheMeaningOfCells(t *testing.T) {
 		{"k,v\n10,a\n9,b\n", "sort: [k]}, {map: {k: {from: v}}", "out.csv, type: {k: text}", "k\nb\na\n", ""},
 		{"k,v\n1,1.234\n2,\"1.000,5\"\n", join, "out.csv", "k,v,w\n1,1.234,x\n", "column v is text"},
 		{"k\n2024-01-01\n", join, "out.csv", "k,w\n", "of type date, but the other source's k is of type int"},
+		{"k\n10\n9\nn/a\n", "sort: [k]", "out.csv", "k\n10\n9\nn/a\n", "column k was compared as text"},
 		{"k\n1\n", join, "other.csv", "", "one of the files that the pipeline reads"},
 		{"k\n" + strings.Repeat("2.50\n", 30_000) + "x\n", "sort: [k]", "out.csv", "k\n" + strings.Repeat("2.50\n", 30_000) + "x\n", ""},
 	} {

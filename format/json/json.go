@@ -6,6 +6,7 @@ package json
 
 import (
 	"io"
+	"slices"
 
 	"github.com/garner/garner/format"
 	"github.com/garner/garner/format/internal/jsonread"
@@ -66,12 +67,24 @@ func objects(schema *record.Schema, before, after string) func([]byte, []record.
 			leads[i] = []byte{','}
 		}
 		leads[i] = append(record.AppendJSONString(leads[i], []byte(field.Name)), ':')
+		leads[i] = slices.Grow(leads[i], leadBytes)
 	}
 	return func(dst []byte, row []record.Value) []byte {
 		dst = append(dst, before...)
-		for i, v := range row {
-			dst = record.AppendJSON(append(dst, leads[i]...), v)
+		for i := range row {
+			dst = record.AppendJSON(appendLead(dst, leads[i]), row[i])
 		}
 		return append(dst, after...)
 	}
+}
+
+const leadBytes = 16
+
+// appendLead spares a short lead, which has leadBytes of capacity, the call that append would make.
+func appendLead(dst, lead []byte) []byte {
+	if start := len(dst); len(lead) <= leadBytes && cap(dst)-start >= leadBytes {
+		*(*[leadBytes]byte)(dst[start : start+leadBytes]) = [leadBytes]byte(lead[:leadBytes])
+		return dst[:start+len(lead)]
+	}
+	return append(dst, lead...)
 }

@@ -23,6 +23,8 @@ type layout struct {
 	Commas bool
 	// Witnesses holds the values that told something new, by the name of a typed column or the ID of a field.
 	Witnesses map[string][]witness
+	// Worded holds the names of the typed columns that have had something other than a plain number.
+	Worded map[string]bool
 }
 
 type field struct {
@@ -49,9 +51,10 @@ func (w witness) value() record.Value { return record.Value{Kind: record.Kind(w.
 type finding struct {
 	Field  *field `json:",omitempty"`
 	Traits traits
-	// Of says what Witness is a value of.
+	// Of says what Witness is a value of, or what is Worded.
 	Of      string   `json:",omitempty"`
 	Witness *witness `json:",omitempty"`
+	Worded  bool     `json:",omitempty"`
 	// GaveUp says that the task stopped emitting rows, as they did not fit the layout.
 	GaveUp bool `json:",omitempty"`
 	Large  bool `json:",omitempty"`
@@ -85,6 +88,9 @@ func (l *layout) add(f finding) {
 	if f.Witness != nil {
 		l.Witnesses[f.Of] = append(l.Witnesses[f.Of], *f.Witness)
 	}
+	if f.Worded {
+		l.Worded[f.Of] = true
+	}
 	if f.Field == nil {
 		return
 	}
@@ -103,7 +109,7 @@ func (l *layout) add(f finding) {
 
 // sample gives the layout that the first rows suggest.
 func sample(ctx context.Context, sources []record.Source, settle func(*layout) *view) (*layout, error) {
-	l := &layout{Witnesses: map[string][]witness{}}
+	l := &layout{Witnesses: map[string][]witness{}, Worded: map[string]bool{}}
 	for _, source := range sources {
 		rows, err := l.sample(ctx, source, settle)
 		if err != nil {

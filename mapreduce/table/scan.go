@@ -36,8 +36,8 @@ type slot struct {
 	// quick is Text or Int if the usual values of those need no more than a glance, and then at is their field.
 	quick record.Kind
 	at    int
-	// stray says that a value which is no long number has been reported.
-	stray bool
+	// worded says that it has had something other than a plain number.
+	worded bool
 }
 
 func newScanner(v *view, report func(finding)) *scanner {
@@ -297,11 +297,11 @@ func (s *scanner) survey(b *mapreduce.Batch) {
 	for i := range s.columns {
 		c := &s.columns[i]
 		s.surveyColumn(b, c.name, &c.guess, c.places)
-		for row := 0; row < b.Len() && !c.stray; row++ {
+		for row := 0; row < b.Len() && !c.worded; row++ {
 			if v := s.cell(c.places, b.Row(row)); v != nil && !isBlank(v) {
 				if _, ok := s.view.longNumber(v, &s.scratch); !ok {
-					c.stray = true
-					s.witness(c.name, v, b.Lines[row])
+					c.worded = true
+					s.report(finding{Of: c.name, Worded: true})
 				}
 			}
 		}
@@ -329,10 +329,6 @@ func (s *scanner) surveyColumn(b *mapreduce.Batch, name string, g *record.Guess,
 
 func (s *scanner) observe(name string, g *record.Guess, v *record.Value, line int64) {
 	if g.Observe(*v, line, &s.scratch) {
-		s.witness(name, v, line)
+		s.report(finding{Of: name, Witness: &witness{slices.Clone(v.Data), uint8(v.Kind), line}})
 	}
-}
-
-func (s *scanner) witness(of string, v *record.Value, line int64) {
-	s.report(finding{Of: of, Witness: &witness{slices.Clone(v.Data), uint8(v.Kind), line}})
 }

@@ -97,7 +97,8 @@ func (l *layout) settle(op operator, input int, cells Cells) *view {
 	for i := range v.columns {
 		c := &v.columns[i]
 		c.Verdict = c.guess.Verdict(evidence)
-		if c.kind, c.long = c.Type, v.isLong(c, l.Witnesses[c.name]); c.long {
+		prior := c.guess.Prior()
+		if c.kind, c.long = c.Type, c.Type == record.Text && !c.Open && !prior.Fixed && prior.Type != record.Text && !l.Worded[c.name]; c.long {
 			c.kind = record.Decimal
 		}
 	}
@@ -120,16 +121,6 @@ func (l *layout) column(name string, passed bool, cells Cells) column {
 	}
 	c.guess = l.guess(name, prior, cells)
 	return c
-}
-
-func (v *view) isLong(c *column, witnesses []witness) bool {
-	prior := c.guess.Prior()
-	return c.Type == record.Text && !c.Open && !prior.Fixed && prior.Type != record.Text &&
-		!slices.ContainsFunc(witnesses, func(w witness) bool {
-			value := w.value()
-			_, ok := v.longNumber(&value, &record.Batch{})
-			return !ok && !isBlank(&value)
-		})
 }
 
 // unite makes one column of headers that differ only as "Unit Price" and "unit_price" do, as a load does.

@@ -194,18 +194,24 @@ func (b *Buffer) sorted() Cursor {
 type memoryRun struct {
 	buffer  *Buffer
 	rest    []entry
+	warm    int // how many of them are in the cache
 	touched byte
+	_       [64]byte // keeps the runs of other goroutines off its cache line
 }
+
+const warmPairs = 64
 
 func (r *memoryRun) Next() (key, value []byte, err error) {
 	if len(r.rest) == 0 {
 		return nil, nil, nil
 	}
 	// The pairs lie all over memory. Touching the next few at once overlaps their cache misses.
-	if len(r.rest)%32 == 0 {
-		for _, e := range r.rest[:32] {
-			r.touched += r.buffer.touch(e.ref)
+	if r.warm--; r.warm < 0 {
+		var touched byte
+		for _, e := range r.rest[:min(len(r.rest), warmPairs)] {
+			touched += r.buffer.touch(e.ref)
 		}
+		r.touched, r.warm = touched, warmPairs-1
 	}
 	key, value = r.buffer.pair(r.rest[0].ref)
 	r.rest = r.rest[1:]

@@ -3,6 +3,8 @@ package shuffle
 import (
 	"encoding/binary"
 	"math/bits"
+
+	"github.com/garner/garner/mapreduce/internal/short"
 )
 
 // entry stands for a pair while it is sorted, with eight bytes of its key.
@@ -34,18 +36,17 @@ func (b *Buffer) sort(entries, spare []entry, depth int) {
 }
 
 // loadWords reports whether any key goes on after its word.
-func (b *Buffer) loadWords(entries []entry, depth int) (longer bool) {
+func (b *Buffer) loadWords(entries []entry, depth int) bool {
+	// No branch depends on a key, so that the cache misses overlap. A block has room to spare behind each pair.
+	most := 0
 	for i := range entries {
-		key, _ := b.pair(entries[i].ref)
-		if len(key) >= depth+8 {
-			entries[i].word, longer = binary.BigEndian.Uint64(key[depth:]), longer || len(key) > depth+8
-			continue
-		}
-		var padded [8]byte
-		copy(padded[:], key[min(depth, len(key)):])
-		entries[i].word = binary.BigEndian.Uint64(padded[:])
+		room := b.room(entries[i].ref)
+		size := PartitionBytes + int(binary.LittleEndian.Uint32(room))
+		at := sizeBytes + min(depth, size)
+		entries[i].word = binary.BigEndian.Uint64(room[at:at+8]) & bits.ReverseBytes64(short.Masks[min(sizeBytes+size-at, 8)][0])
+		most = max(most, size)
 	}
-	return longer
+	return most > depth+8
 }
 
 // sortWords is a radix sort that starts at the highest bit in which the words differ.
