@@ -44,8 +44,9 @@ func (r *Result) segments(ctx context.Context, job int) (segments []shuffle.Segm
 
 // Pairs reads the pairs of one job, in the order of their keys.
 type Pairs[K, V any] struct {
-	cursor shuffle.Cursor
-	decode func(key, value []byte) (K, V, error)
+	cursor      shuffle.Cursor
+	done, total int64
+	decode      func(key, value []byte) (K, V, error)
 }
 
 // Read gives the pairs of a job, which is counted from 0 and must have the types K and V. It may be called many times.
@@ -58,13 +59,21 @@ func Read[K, V any](ctx context.Context, r *Result, job int) (*Pairs[K, V], erro
 		return nil, fmt.Errorf("job %d is a %T, not a %T", job, r.run.jobs[job], Job[K, V]{})
 	}
 	cursor, err := shuffle.Merge(ctx, &r.run.scratch, r.run.engine.settings.MaxOpenFiles, open(ctx, segments))
-	return &Pairs[K, V]{cursor, pairDecoder[K, V]()}, err
+	pairs := &Pairs[K, V]{cursor: cursor, decode: pairDecoder[K, V]()}
+	for _, s := range segments {
+		pairs.total += s.End - s.Start
+	}
+	return pairs, err
 }
+
+// Progress says about how many bytes of the pairs have been read, and how many there are.
+func (p *Pairs[K, V]) Progress() (done, total int64) { return p.done, p.total }
 
 // Next gives the next pair, or io.EOF.
 func (p *Pairs[K, V]) Next() (key K, value V, err error) {
 	keyData, valueData, err := p.cursor.Next()
 	if keyData != nil {
+		p.done += int64(2 + len(keyData) + len(valueData))
 		return p.decode(keyData, valueData)
 	}
 	if err == nil {

@@ -157,3 +157,43 @@ func FuzzDetection(f *testing.F) {
 		}
 	})
 }
+
+func TestProjectionChangesNeitherCellsNorRejects(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	cells := []string{"", "x", "12", `"a,b"`, `"a""b"`, "\"a\nb\"", `a"b`, `"a"b`, "\xff", "y,z", strings.Repeat("w", 70)}
+	text := "a,b,c,d\n" + strings.Repeat("1,2,3,4\n", 50)
+	for range 2000 {
+		for _, end := range []string{",", ",", ",", "\n"} {
+			text += cells[random.IntN(len(cells))] + end
+		}
+	}
+	for _, names := range []string{"a", "b", "ac", "d", "abcd"} {
+		wanted := func(f record.Field) bool { return strings.Contains(names, f.Name) }
+		var read [2][]string
+		for projected := range read {
+			r, err := csv.Format.NewReader(strings.NewReader(text), format.ReadOptions{Delimiter: ",", HeaderRow: 1})
+			if err != nil {
+				t.Fatal(err)
+			}
+			if projected == 1 {
+				r.(record.Projector).Project(wanted)
+			}
+			for b, err := range record.Batches(r) {
+				if err != nil {
+					t.Fatal(err)
+				}
+				for i, v := range b.Values {
+					if projected == 1 || wanted(b.Schema.Fields[i%4]) {
+						read[projected] = append(read[projected], v.String())
+					}
+				}
+				for _, reject := range b.Rejects {
+					read[projected] = append(read[projected], reject.Err.Error())
+				}
+			}
+		}
+		if len(read[0]) < 2000 || !slices.Equal(read[0], read[1]) {
+			t.Errorf("%s: %d cells and rejects became %d, or others", names, len(read[0]), len(read[1]))
+		}
+	}
+}

@@ -110,3 +110,19 @@ func TestTextInATypedColumnIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestProjection(t *testing.T) {
+	r, err := parquet.Format.NewReader(strings.NewReader(nestedFile()), format.ReadOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	r.(record.Projector).Project(func(f record.Field) bool { return f.Name == "part.n" || f.Name == "map" })
+	var got string
+	err = record.EachRow(r, func(row []record.Value) error {
+		got += fmt.Sprint(row)
+		return nil
+	})
+	if got != `[ {}][4 {"1":"a"}][ {}]` || err != nil {
+		t.Error(got, err)
+	}
+}

@@ -15,8 +15,9 @@ import (
 // errEnough ends a loop early, and is no failure.
 var errEnough = errors.New("no more is wanted")
 
-func eachPair(ctx context.Context, result *mapreduce.Result, visit func(key, value []byte) error) error {
-	pairs, err := mapreduce.Read[binary, binary](ctx, result, 0)
+type resultPairs = mapreduce.Pairs[binary, binary]
+
+func eachPair(pairs *resultPairs, visit func(key, value []byte) error) (err error) {
 	for err == nil {
 		var key, value []byte
 		if key, value, err = pairs.Next(); err == nil {
@@ -55,9 +56,9 @@ func (s *sink) newRow() ([]record.Value, error) {
 	return s.AddRow(s.rows), nil
 }
 
-func (s *sink) fill(result *mapreduce.Result, w writer) error {
+func (s *sink) fill(pairs *resultPairs, w writer) error {
 	stopped := false
-	err := eachPair(s.ctx, result, func(key, value []byte) (err error) {
+	err := eachPair(pairs, func(key, value []byte) (err error) {
 		switch key[0] {
 		case rowKey:
 			err = w.add(key[1:], value)
@@ -79,16 +80,23 @@ func (s *sink) fill(result *mapreduce.Result, w writer) error {
 
 func (r *runner) source(result *mapreduce.Result, views []*view) record.Source {
 	return record.Source{Open: func(ctx context.Context) (record.Reader, error) {
+		pairs, err := mapreduce.Read[binary, binary](ctx, result, 0)
+		if err != nil {
+			return nil, err
+		}
 		out := &reader{sink: sink{ctx: ctx, scratch: shuffle.Scratch{Dir: r.options.Settings.TempDir}}}
 		var w writer
 		out.schema, w = r.op.newWriter(views, &out.sink)
 		out.next, out.stop = iter.Pull(func(yield func(error) bool) {
 			listening := true
 			out.yield = func(err error) bool {
+				if r.options.OnRead != nil {
+					r.options.OnRead(pairs.Progress())
+				}
 				listening = listening && yield(err)
 				return listening
 			}
-			out.yield(out.fill(result, w))
+			out.yield(out.fill(pairs, w))
 		})
 		return record.ReadAhead(out), nil
 	}}

@@ -43,6 +43,8 @@ type Options struct {
 	Run mapreduce.RunOptions
 	// TaskBytes is how much of a shared input one task reads. The default depends on the input's size.
 	TaskBytes int64
+	// OnRead, if not nil, is told how many bytes of the output have been read, on any goroutine.
+	OnRead func(done, total int64)
 }
 
 // Output is the records that a step gives. Bad records of its inputs are among them, as rejects.
@@ -306,8 +308,12 @@ func (r *runner) isShared() bool {
 
 // learn adds what the tasks found to the layouts. It gives their views if the result stands, else nil.
 func (r *runner) learn(ctx context.Context, result *mapreduce.Result, before []*view) ([]*view, error) {
+	pairs, err := mapreduce.Read[binary, binary](ctx, result, 0)
+	if err != nil {
+		return nil, err
+	}
 	incomplete := false
-	err := eachPair(ctx, result, func(key, value []byte) error {
+	err = eachPair(pairs, func(key, value []byte) error {
 		if key[0] != findingKey {
 			return errEnough
 		}

@@ -89,6 +89,10 @@ func tableStep(apply func(context.Context, *pipeline.Run, table.Options, table.I
 func tableOptions(ctx context.Context, run *pipeline.Run) (table.Options, error) {
 	cells := run.Into.Cells
 	options := table.Options{Cells: table.Cells{Nulls: cells.Nulls, Types: run.Types()}, Settings: mapreduce.Settings{MemoryLimit: run.Memory}}
+	// This is also the progress of the step or sink that comes next.
+	options.OnRead = func(done, total int64) {
+		run.Task.Report(job.Progress{Message: "passing rows on", Done: done, Total: total, Unit: "bytes"})
+	}
 	err := errors.Join(options.Cells.Decimal.UnmarshalText([]byte(cells.Decimal)), options.Cells.DateOrder.UnmarshalText([]byte(cells.DateOrder)))
 	if err != nil || run.Cluster == "" {
 		return options, err

@@ -43,6 +43,7 @@ type Buffer struct {
 	err         error
 	runs        []Cursor
 	blocks      [][]byte
+	spare       [][]byte // blocks from before the last spill
 	used, count int
 	entries     []entry
 	table       table
@@ -83,7 +84,7 @@ func (b *Buffer) store(key, value []byte) (ref uint32) {
 		if last++; size+short.Size > blockSize {
 			b.blocks = append(b.blocks, make([]byte, 0, size+short.Size))
 		} else {
-			b.blocks = append(b.blocks, newBlock())
+			b.blocks = append(b.blocks, b.newBlock())
 		}
 	}
 	start := len(b.blocks[last])
@@ -130,7 +131,7 @@ func (b *Buffer) spillIfFull() {
 		run, b.err = spill(b.Context, b.Scratch, sorted)
 		b.runs = append(b.runs, run)
 	}
-	b.Release()
+	b.empty()
 	clear(b.table.slots)
 	b.table.hits, b.table.idle = 0, false
 }
@@ -151,21 +152,38 @@ func (b *Buffer) Finish() ([]Cursor, error) {
 	return append(b.runs, last), b.err
 }
 
-// Release lets others have the buffer's memory.
-func (b *Buffer) Release() {
+// empty keeps the blocks: in the pool they might be collected, and new ones made, at every spill.
+func (b *Buffer) empty() {
 	for _, block := range b.blocks {
 		if cap(block) == blockSize {
-			blockPool.Put((*[blockSize]byte)(block[:blockSize]))
+			b.spare = append(b.spare, block[:0])
 		}
 	}
 	clear(b.blocks)
 	b.blocks, b.used, b.count = b.blocks[:0], 0, 0
 }
 
+func (b *Buffer) newBlock() (block []byte) {
+	if last := len(b.spare) - 1; last >= 0 {
+		block, b.spare = b.spare[last], b.spare[:last]
+		return block
+	}
+	return newBlock()
+}
+
+// Release lets others have the buffer's memory.
+func (b *Buffer) Release() {
+	b.empty()
+	for _, block := range b.spare {
+		blockPool.Put((*[blockSize]byte)(block[:blockSize]))
+	}
+	b.spare = nil
+}
+
 func (b *Buffer) sorted() Cursor {
 	if cap(b.entries) < 2*b.count {
 		b.entries = nil // so that it can be collected first
-		b.entries = makeLarge[entry](2*b.count + b.count/16)
+		b.entries = makeLarge[entry](2*b.count + b.count/8)
 	}
 	b.entries = b.entries[:0]
 	var common []byte // what all keys start with, which sorting can pass over

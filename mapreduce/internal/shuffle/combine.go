@@ -88,9 +88,7 @@ func (b *Buffer) lookUp() {
 		b.insert(w, key, value)
 	}
 	t.count, t.staged = 0, t.staged[:0]
-	if t.idle = b.count >= trialPairs && t.hits < b.count/64; t.idle {
-		t.slots = nil
-	}
+	t.idle = b.count >= trialPairs && t.hits < b.count/64
 }
 
 // warm hashes the waiting pairs, and brings into the cache what they are going to need. The loops
@@ -180,7 +178,7 @@ func (t *table) grow() {
 
 // size gives the memory that the table needs for count pairs and a batch more.
 func (t *table) size(count int) int {
-	if 2*(count+batchSize) > len(t.slots) {
+	if 2*(count+batchSize) > len(t.slots) && !t.idle {
 		return 3 * 8 * len(t.slots) // it is about to double, beside its old self
 	}
 	return 8 * len(t.slots)

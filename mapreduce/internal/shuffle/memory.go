@@ -5,7 +5,7 @@ import (
 	"unsafe"
 )
 
-const slabBlocks = 64
+const slabBlocks = 32
 
 // blockPool makes blocks a slab at a time, so that they can lie in huge pages.
 var blockPool sync.Pool
