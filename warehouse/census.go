@@ -25,17 +25,11 @@ type census struct {
 
 // takeCensus scans the table for its probes.
 func (s *scan) takeCensus(ctx context.Context) error {
-	t, probe := s.table, HashColumn
-	if t.keyless() {
-		probe = KeyColumn
+	if s.census != nil {
+		return s.addProbes(ctx)
 	}
-	rows := make([]digestEntry, 0, t.Rows)
-	sql := `SELECT "_seq", ` + quote(probe) + " FROM " + s.tx.Name(t.Current)
-	err := eachRow(ctx, s.tx, sql, []record.Kind{record.Int, record.Int}, nil, func(row []record.Value) error {
-		rows = append(rows, digestEntry{row[0].Int(), uint64(row[1].Int())})
-		return nil
-	})
-	if err != nil {
+	rows := make([]digestEntry, 0, s.table.Rows)
+	if err := s.eachProbe(ctx, func(row digestEntry) error { rows = append(rows, row); return nil }); err != nil {
 		return err
 	}
 	slices.SortFunc(rows, bySeq)
@@ -43,16 +37,42 @@ func (s *scan) takeCensus(ctx context.Context) error {
 	for i, row := range rows {
 		c.seqs[i], c.probes[i] = row.seq, row.hash
 	}
-	if s.census != nil {
-		if !slices.Equal(c.seqs, s.census.seqs) {
-			return errRepeatedInDigest
-		}
-		s.census.probes = c.probes
-		return nil
-	}
 	c.seen, c.raws = make([]atomic.Bool, len(rows)), slices.Repeat([]uint64{rawUnknown}, len(rows))
 	s.census = c
 	return nil
+}
+
+// addProbes completes a census that came from the digest, if that lists just the table's rows.
+func (s *scan) addProbes(ctx context.Context) error {
+	seqs := s.census.seqs
+	probes, at, count := make([]uint64, len(seqs)), 0, 0
+	err := s.eachProbe(ctx, func(row digestEntry) error {
+		if at == len(seqs) || seqs[at] != row.seq {
+			var found bool
+			if at, found = slices.BinarySearch(seqs, row.seq); !found {
+				return errRepeatedInDigest
+			}
+		}
+		probes[at] = row.hash
+		at, count = at+1, count+1
+		return nil
+	})
+	if err == nil && count != len(seqs) {
+		return errRepeatedInDigest
+	}
+	s.census.probes = probes
+	return err
+}
+
+func (s *scan) eachProbe(ctx context.Context, visit func(digestEntry) error) error {
+	probe := HashColumn
+	if s.table.keyless() {
+		probe = KeyColumn
+	}
+	sql := `SELECT "_seq", ` + quote(probe) + " FROM " + s.tx.Name(s.table.Current)
+	return eachRow(ctx, s.tx, sql, []record.Kind{record.Int, record.Int}, nil, func(row []record.Value) error {
+		return visit(digestEntry{row[0].Int(), uint64(row[1].Int())})
+	})
 }
 
 func bySeq(a, b digestEntry) int { return cmp.Compare(a.seq, b.seq) }

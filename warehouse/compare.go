@@ -65,6 +65,7 @@ func (c *comparison) decide(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	c.patch = make([]digestEntry, 0, 2*len(pending))
 	progress, total := c.progress("comparing"), int64(len(pending))
 	for len(pending) > 0 {
 		progress(total-int64(len(pending)), total)
@@ -123,6 +124,7 @@ func (c *comparison) unknownToCensus() ([]ref, error) {
 	for _, r := range c.index.refs {
 		open[c.index.ordinal(r)] = true
 	}
+	left := len(c.index.refs)
 	for _, b := range c.index.blocks {
 		for row := range b.notes {
 			probe := b.notes[row].hash
@@ -141,9 +143,10 @@ func (c *comparison) unknownToCensus() ([]ref, error) {
 			}
 			c.census.raws[at], c.census.rehashed, open[b.firstSeq+int64(row)] = b.notes[row].raw, true, false
 			c.unchanged++
+			left--
 		}
 	}
-	var rest []ref
+	rest := make([]ref, 0, left)
 	for _, r := range c.index.refs {
 		if open[c.index.ordinal(r)] {
 			rest = append(rest, r)

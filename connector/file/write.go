@@ -1,6 +1,7 @@
 package file
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/garner/garner/internal/atomicfile"
+	"github.com/garner/garner/internal/writeback"
 )
 
 // writeLocal is [Stores.Write] for a path that is no URL.
@@ -39,7 +41,7 @@ func write(ctx context.Context, path string, fill func(io.Writer) error) error {
 	// Opening the file also proves that we may write to it, which a rename would not ask.
 	existing, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
 	if errors.Is(err, fs.ErrNotExist) {
-		return atomicfile.Replace(ctx, followLinks(path), nil, fill)
+		return atomicfile.Replace(ctx, followLinks(path), nil, syncing(fill))
 	}
 	if err != nil {
 		return err
@@ -51,13 +53,35 @@ func write(ctx context.Context, path string, fill func(io.Writer) error) error {
 	if err := closeAfter(existing, err); err != nil {
 		return err
 	}
-	return atomicfile.Replace(ctx, followLinks(path), info, fill)
+	return atomicfile.Replace(ctx, followLinks(path), info, syncing(fill))
 }
 
 // IsReplaced reports whether [Write] leaves path as it was if it fails, as it does unless that is a device or pipe.
 func IsReplaced(path string) bool {
 	info, err := os.Stat(path)
 	return !isDescriptor(path) && (err != nil || info.Mode().IsRegular())
+}
+
+// syncing has the disk work while a file is filled, and not only after.
+func syncing(fill func(io.Writer) error) func(io.Writer) error {
+	return func(w io.Writer) error {
+		file, ok := w.(*os.File)
+		if !ok {
+			return fill(w)
+		}
+		out := syncedFile{file, writeback.NewSyncer(file.Sync)}
+		return cmp.Or(fill(out), out.syncer.Wait())
+	}
+}
+
+type syncedFile struct {
+	file   *os.File
+	syncer *writeback.Syncer
+}
+
+func (f syncedFile) Write(p []byte) (int, error) {
+	defer f.syncer.Wrote(len(p))
+	return f.file.Write(p)
 }
 
 // isDescriptor knows the names of files that the process has open, which may well be regular ones.
