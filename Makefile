@@ -1,4 +1,4 @@
-LINT_VERSION := v2.15.0
+LINT_VERSION := v2.16.0
 # Set GOLANGCI_LINT to use a golangci-lint that is installed already.
 GOLANGCI_LINT ?= bin/$(LINT_VERSION)/golangci-lint
 
