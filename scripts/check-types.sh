@@ -4,7 +4,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-tsc=scripts/typescript/node_modules/.bin/tsc
+tsc=scripts/node/node_modules/.bin/tsc
 if [[ ! -x $tsc ]]; then
   echo "The site's scripts were not type-checked; scripts/install-servers.sh installs TypeScript." >&2
   [[ -z ${CI:-} ]]

@@ -1,10 +1,9 @@
 #!/usr/bin/env bash
-# Installs the servers, the browser and the TypeScript that the tests need, on Debian or Ubuntu. It does nothing if they are all there.
+# Installs the servers, the browser and the npm packages that the tests need, on Debian or Ubuntu with Node.js 26.
+# It does nothing if they are all there.
 set -euo pipefail
 
-debian_packages=(postgresql mariadb-server rabbitmq-server dovecot-imapd redis-server chromium node-graphql)
-command -v node >/dev/null || debian_packages+=(nodejs)
-command -v npm >/dev/null || debian_packages+=(npm)
+debian_packages=(postgresql mariadb-server rabbitmq-server dovecot-imapd redis-server chromium curl)
 
 # What Debian lacks comes from conda-forge, as PROGRAM=PACKAGE. Each gets a folder of its own under
 # $servers, where internal/testserver looks. That is no home folder, as servers never run as root.
@@ -43,15 +42,15 @@ install_from_conda() {
   micromamba create --yes --quiet --prefix "$servers/$program" --channel conda-forge "$package"
 }
 
-install_typescript() {
+install_from_npm() {
   local folder
-  folder=$(dirname "$0")/typescript
+  folder=$(dirname "$0")/node
   [[ $folder/node_modules/.package-lock.json -nt $folder/package-lock.json ]] ||
     npm ci --prefix "$folder" --include=dev --ignore-scripts --no-audit --no-fund
 }
 
 install_from_debian
-install_typescript
+install_from_npm
 for entry in "${conda_programs[@]}"; do
   install_from_conda "$entry"
 done

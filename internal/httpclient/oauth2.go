@@ -50,7 +50,7 @@ func (c *Client) attemptWithToken(ctx context.Context, h *hop) error {
 	for refused := ""; ; {
 		token, err := c.tokens.get(ctx, refused, &c.secrets)
 		if err != nil {
-			return fmt.Errorf("getting an OAuth2 token: %w", &tokenError{err})
+			return fmt.Errorf("getting an OAuth2 token: %w", tokenError{err})
 		}
 		err = c.attempt(ctx, h, token)
 		if refused != "" || StatusOf(err) != http.StatusUnauthorized {
@@ -132,4 +132,4 @@ func (t *tokens) basic() string {
 // tokenError hides the issuer's status, which a caller would take for that of its own request.
 type tokenError struct{ error }
 
-func (e *tokenError) Is(target error) bool { return errors.Is(e.error, target) }
+func (e tokenError) Is(target error) bool { return errors.Is(e.error, target) }

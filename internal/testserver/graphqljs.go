@@ -4,24 +4,20 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 )
-
-// debianModules is where Debian's node-graphql is.
-const debianModules = "/usr/share/nodejs"
 
 // GraphQLJS gives a command that runs a script by Node.js, in which require("graphql") finds the reference implementation of GraphQL.
 func GraphQLJS(t testing.TB, script string) *exec.Cmd {
 	t.Helper()
-	node := (&program{name: "node"}).find(t)
-	modules := "NODE_PATH=" + os.Getenv("NODE_PATH") + string(filepath.ListSeparator) + debianModules
-	run := func(args ...string) *exec.Cmd {
-		cmd := exec.CommandContext(t.Context(), node, args...)
-		cmd.Env = append(os.Environ(), modules)
-		return cmd
-	}
-	if run("--eval", `require.resolve("graphql")`).Run() != nil {
+	goMod, err := exec.CommandContext(t.Context(), "go", "env", "GOMOD").Output()
+	must(t, err)
+	modules := filepath.Join(filepath.Dir(strings.TrimSpace(string(goMod))), "scripts", "node", "node_modules")
+	if _, err := os.Stat(filepath.Join(modules, "graphql")); err != nil {
 		lacks(t, "graphql-js")
 	}
-	return run(script)
+	cmd := exec.CommandContext(t.Context(), (&program{name: "node"}).find(t), script)
+	cmd.Env = append(os.Environ(), "NODE_PATH="+modules)
+	return cmd
 }
