@@ -2,6 +2,7 @@ package warehouse
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/garner/garner/record"
@@ -18,6 +19,9 @@ func (e *entry) claim(ctx context.Context) error {
 		t.Revision++
 		e.notef("%s was rebuilt from %s: a trigger was missing or outdated, or the table was written to directly", t.Current, t.History)
 		if err := e.tx.Refresh(ctx, t.layout()); err != nil {
+			return err
+		}
+		if err := e.clearStaleHashes(ctx); err != nil {
 			return err
 		}
 	}
@@ -42,6 +46,29 @@ func (e *entry) claim(ctx context.Context) error {
 	}
 	if t.keyless() {
 		return e.rekey(ctx, known)
+	}
+	return nil
+}
+
+// clearStaleHashes keeps the hashes of versions that another client has edited from vouching for them.
+func (e *entry) clearStaleHashes(ctx context.Context) error {
+	t := e.table
+	var coder rowCoder
+	first, last := int64(math.MaxInt64), int64(0)
+	err := t.eachVersion(ctx, e.tx, t.Current, ` WHERE "_hash" IS NOT NULL`, nil, func(v version) error {
+		if coder.hash(&t.shape, v.values) != v.Hash {
+			first, last = min(first, v.Seq), max(last, v.Seq)
+		}
+		return nil
+	})
+	if err != nil || first > last {
+		return err
+	}
+	t.Foreign = true
+	for _, name := range []string{t.History, t.Current} {
+		if _, err := e.tx.Exec(ctx, "UPDATE "+e.tx.Name(name)+` SET "_hash" = NULL WHERE "_seq" BETWEEN ? AND ?`, ints(first, last)...); err != nil {
+			return err
+		}
 	}
 	return nil
 }

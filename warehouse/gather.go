@@ -9,7 +9,7 @@ import (
 	"github.com/garner/garner/record"
 )
 
-// The files of an inbox are applied in turn. Those that share no key and have no bad row cannot affect
+// The files of an inbox are applied in turn. Those in which no key comes twice and no row is bad cannot affect
 // each other, so a run of them is applied as one input, and pays once for a bulk, lookups and round trips.
 
 // gatherRows is how many rows such a run may have, as it keeps all their keys in memory.
@@ -53,6 +53,8 @@ type gatherer struct {
 }
 
 func (g *gatherer) add(p *part, keys []uint64, gatherable bool) {
+	slices.Sort(keys)
+	gatherable = gatherable && len(slices.Compact(keys)) == len(keys)
 	met := func(key uint64) bool { _, found := g.keys[key]; return found }
 	if !gatherable || len(g.keys) == 0 || len(g.keys)+len(keys) > gatherRows || slices.ContainsFunc(keys, met) {
 		g.groups, g.keys = append(g.groups, nil), map[uint64]struct{}{}
@@ -80,7 +82,7 @@ func (s *scan) checkGathered(err error) error {
 	}
 	refs := s.index.refs
 	for i := 1; i < len(refs); i++ {
-		if s.index.sameKey(refs[i-1], refs[i]) && s.partOf(refs[i-1]) != s.partOf(refs[i]) {
+		if s.index.sameKey(refs[i-1], refs[i]) {
 			return errApart
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -16,7 +17,8 @@ import (
 const modelSeeds uint64 = 6
 
 var modelScenarios = []scenario{
-	{"random loads", seeded(checkKeyedModel)},
+	{"random loads", seeded(keyedModel{keys: 40, drift: 3, steps: 14, key: "%d"}.check)},
+	{"random loads that change many rows", seeded(keyedModel{keys: 500, drift: 250, steps: 6, key: "a long prefix %03d"}.check)},
 	{"random loads with no key", seeded(checkKeylessModel)},
 	{"random inboxes", seeded(checkInboxModel)},
 	{"random records with times", seeded(checkTimedModel)},
@@ -66,11 +68,11 @@ func spell(random *rand.Rand, header []string, rows [][]string) string {
 	return text.String()
 }
 
-func describeModel(rows map[int]modelRow) string {
+func (m keyedModel) describe(rows map[int]modelRow) string {
 	var lines []string
 	for _, id := range slices.Sorted(maps.Keys(rows)) {
 		row := rows[id]
-		lines = append(lines, fmt.Sprintf("%d|%s", id, strings.Join(row[:], "|")))
+		lines = append(lines, fmt.Sprintf(m.key+"|%s", id, strings.Join(row[:], "|")))
 	}
 	return strings.Join(lines, "\n")
 }
@@ -92,15 +94,21 @@ func (b *bench) loadEither(random *rand.Rand, o options, text string) *warehouse
 	return result
 }
 
-// checkKeyedModel follows a supplier whose list drifts, and who sends all or some of it.
-func checkKeyedModel(b *bench, random *rand.Rand) {
+// keyedModel follows a supplier whose list drifts, and who sends all or some of it.
+type keyedModel struct {
+	keys, drift, steps int
+	// key is the format that makes a key of a number.
+	key string
+}
+
+func (m keyedModel) check(b *bench, random *rand.Rand) {
 	supplier, stored, states := map[int]modelRow{}, map[int]modelRow{}, map[int64]string{}
 	versions := int64(0)
-	for step := range 14 {
-		for range max(3, 40-40*step) {
-			supplier[random.IntN(40)] = randomRow(random)
+	for step := range m.steps {
+		for range max(m.drift, m.keys-m.keys*step) {
+			supplier[random.IntN(m.keys)] = randomRow(random)
 		}
-		delete(supplier, random.IntN(40))
+		delete(supplier, random.IntN(m.keys))
 		o := options{Key: byID.Key, Snapshot: random.IntN(2) == 0, MaxDelete: "100%", Duplicates: "last"}
 		width, share := pick(random, 3, 3, 3, 2), pick(random, 1.0, 1, 1, 0.1)
 		if step == 0 {
@@ -109,16 +117,20 @@ func checkKeyedModel(b *bench, random *rand.Rand) {
 		var rows [][]string
 		var want warehouse.Result
 		sent := map[int]bool{}
-		for _, id := range slices.Sorted(maps.Keys(supplier)) {
+		ids := slices.Sorted(maps.Keys(supplier))
+		if random.IntN(3) == 0 {
+			random.Shuffle(len(ids), reflect.Swapper(ids))
+		}
+		for _, id := range ids {
 			row := supplier[id]
 			if random.Float64() >= share {
 				continue
 			}
 			if random.IntN(100) == 0 {
 				rival := pick(random, row, randomRow(random))
-				rows = append(rows, append([]string{fmt.Sprint(id)}, rival[:width]...))
+				rows = append(rows, append([]string{fmt.Sprintf(m.key, id)}, rival[:width]...))
 			}
-			rows, sent[id] = append(rows, append([]string{fmt.Sprint(id)}, row[:width]...)), true
+			rows, sent[id] = append(rows, append([]string{fmt.Sprintf(m.key, id)}, row[:width]...)), true
 			old, had := stored[id]
 			if width == 2 {
 				if row[2] = old[2]; o.Snapshot {
@@ -144,7 +156,7 @@ func checkKeyedModel(b *bench, random *rand.Rand) {
 		b.equal("counts", countsOf(result), countsOf(&want))
 		versions += want.Inserted + want.Updated + want.Deleted
 		b.equal("sizes", fmt.Sprint(result.Table.Rows, result.Table.Versions), fmt.Sprint(len(stored), versions))
-		states[result.Run] = describeModel(stored)
+		states[result.Run] = m.describe(stored)
 		b.current(states[result.Run])
 	}
 	b.query("SELECT count(*) FROM "+b.table+"_history", fmt.Sprint(versions))

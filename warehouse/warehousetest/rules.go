@@ -175,6 +175,27 @@ var ruleScenarios = []scenario{
 		b.load("+2", inbox, "day,v\n2025-01-02,d\n", "day,v\n2025-01-01,e\n")
 		b.query("SELECT v FROM t_history WHERE _run = 2 ORDER BY _seq", "d", "e")
 	}},
+	{"files of an inbox that repeat a key come out as they do one by one", func(b *bench) {
+		inbox := options{Key: byID.Key, Inbox: true}
+		first, second := "id,v\n8,a\n8,b\n", "id,v\n1,c\n1,d\n"
+		b.refuse("1.csv|line 3", inbox, first, second)
+		inbox.MaxRejects = 2
+		b.load("+2 !2", inbox, first, second)
+		b.query("SELECT source FROM _garner_rejects ORDER BY id", "1.csv", "2.csv")
+	}},
+	{"files of an inbox whose key a later one turns to text", func(b *bench) {
+		inbox := options{Key: byID.Key, Inbox: true}
+		b.load("+1", inbox, "id,v\n1,a\n")
+		b.load("+1 ~2", inbox, "id,v\n1.0,b\n", "id,v\n1.00,c\n", "id,v\nx,d\n")
+		b.current("1|c", "x|d")
+	}},
+	{"a reload goes by the values of versions that another client has edited", func(b *bench) {
+		snapshot := options{Key: byID.Key, Snapshot: true}
+		b.load("+3", snapshot, "id,v\n1,a\n2,b\n3,c\n")
+		b.check(b.Exec("UPDATE t_history SET v = 'x' WHERE id < 3"))
+		b.load("~1 =2", snapshot, "id,v\n1,a\n2,x\n3,c\n")
+		b.query("SELECT id, v FROM t_history WHERE _run = 2", "1|a")
+	}},
 	{"a large reload tells changes from what only hashes differently", func(b *bench) {
 		snapshot := options{Key: byID.Key, Snapshot: true}
 		b.load("+3", snapshot, "id,v,w\n1,a,x\n2,b,x\n3,c,x\n")
