@@ -61,3 +61,26 @@ func TestLinksLeadBothWays(t *testing.T) {
 		same(t, "figures", r.figures(ids, store.Aggregate{}, store.Aggregate{Function: store.Sum, Column: ids.Columns[0]}), "4,10")
 	})
 }
+
+func TestALoadedLinkTableIsAsGuardedAsItsEnds(t *testing.T) {
+	w := storetest.SQLite(t)
+	loadMusic(w)
+	desk, admin := store.User{Role: store.Editor, Organisation: "1"}, store.User{Role: store.Admin}
+	for _, c := range []struct {
+		tables string
+		user   store.User
+		listed bool
+	}{
+		{"songs: {owner: album_id}", desk, false},
+		{"songs: {owner: album_id}", admin, true},
+		{"tags: {hidden: true}", admin, false},
+		{"songs: {owner: album_id}, song_tags: {}", desk, true},
+	} {
+		view, err := w.Store("serve: {tables: {" + c.tables + "}}").View(w.As(c.user))
+		if err != nil {
+			t.Fatal(err)
+		}
+		same(t, c.tables, view.Table("song_tags") != nil, c.listed)
+		same(t, c.tables+": the link", len(view.Table("songs").Links) == 1, view.Table("tags") != nil)
+	}
+}

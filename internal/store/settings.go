@@ -186,7 +186,9 @@ func (s *Store) buildModel(o *outline, user User) *Model {
 			continue
 		}
 		t := whole.copyFor(user.Role)
-		reachable[whole] = t
+		if reachable[whole] = t; o.pairsAreGuarded(whole, user) {
+			t.Readable = false
+		}
 		var stored *warehouse.Table
 		if t.stored != nil {
 			stored = t.stored.Table
@@ -209,6 +211,13 @@ func (s *Store) buildModel(o *outline, user User) *Model {
 		link.addTo(reachable)
 	}
 	return m
+}
+
+// pairsAreGuarded reports whether a table holds the loaded links of one that the user does not see whole, and has no settings
+// of its own. Its pairs then show only through the link.
+func (o *outline) pairsAreGuarded(t *Table, user User) bool {
+	guarded := func(end *Table) bool { return end.served.Hidden || o.withheld[end.Name] || !end.isWholeFor(user) }
+	return t.served.Name == "" && slices.ContainsFunc(o.links, func(l plannedLink) bool { return l.loaded && l.through == t && guarded(l.from) })
 }
 
 func (t *Table) copyFor(role Role) *Table {

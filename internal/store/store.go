@@ -68,7 +68,7 @@ func Open(ctx context.Context, db *warehouse.Warehouse, options Options) (*Store
 		return nil, err
 	}
 	if seen.models, err = s.buildModels(seen.contents); err != nil {
-		return nil, err
+		return nil, &warehouse.UsageError{Message: err.Error()}
 	}
 	s.latest.Store(seen)
 	s.indexes, s.streams = newIndexes(), make(chan struct{}, maxStreams)

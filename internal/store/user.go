@@ -67,7 +67,7 @@ func (r *Refusal) Error() string { return r.Message }
 // It is the one place that decides this. Whether they may read the table at all is for the Model to say.
 func (v *View) visible(t *Table) Filter {
 	switch {
-	case t.owner == nil, v.User.Role == Admin && v.User.Organisation == "":
+	case t.isWholeFor(v.User):
 		return nil
 	case v.User.Role == Visitor, v.User.Organisation == "":
 		return Or{}
@@ -77,6 +77,10 @@ func (v *View) visible(t *Table) Filter {
 		return Or{}
 	}
 	return Compare{t.owner, Equal, []record.Value{organisation}}
+}
+
+func (t *Table) isWholeFor(user User) bool {
+	return t.owner == nil || user.Role == Admin && user.Organisation == ""
 }
 
 func refuse(reason Reason, format string, args ...any) error {
