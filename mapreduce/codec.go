@@ -153,7 +153,8 @@ func toJSON(v any) ([]byte, error) {
 		}
 	}
 	text, err := json.Marshal(v)
-	if bytes.Contains(text, []byte(`\ufffd`)) && !isUTF8(reflect.ValueOf(v)) {
+	// Package json puts U+FFFD in place of bad bytes, and may or may not escape it.
+	if (bytes.Contains(text, []byte("\uFFFD")) || bytes.Contains(text, []byte(`\ufffd`))) && !isUTF8(reflect.ValueOf(v)) {
 		return nil, errors.New("a string is not UTF-8")
 	}
 	return text, err
