@@ -20,8 +20,9 @@ type Faults []Fault
 type Fault struct {
 	Field string
 	Kind  FaultKind
-	// Message is in English, but for the words of a check.
+	// Message is in English, unless it is Worded: the one that a check was given.
 	Message string
+	Worded  bool
 }
 
 // FaultKind lets a page say the common faults in its own language.
@@ -42,7 +43,7 @@ func (f *Faults) blame(fields []*Field, kind FaultKind, message string) {
 		fields = []*Field{{}}
 	}
 	for _, field := range fields {
-		if fault := (Fault{field.Name, kind, message}); !slices.Contains(*f, fault) {
+		if fault := (Fault{Field: field.Name, Kind: kind, Message: message}); !slices.Contains(*f, fault) {
 			*f = append(*f, fault)
 		}
 	}
@@ -127,6 +128,9 @@ func (f *Form) fill(ctx context.Context, tables mapping.Tables, values map[strin
 	}
 	for _, fault := range found {
 		f.report(&faults, fault)
+	}
+	for i, fault := range faults {
+		faults[i].Worded = slices.ContainsFunc(found, func(of mapping.Fault) bool { return of.Worded && of.Reason == fault.Message })
 	}
 	if len(faults) > 0 {
 		return record.Record{}, faults

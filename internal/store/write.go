@@ -15,7 +15,8 @@ import (
 
 // The limits of what people write. docs/forms.md states them.
 const (
-	maxValueBytes  = 16 << 10
+	// MaxValueBytes is the length of a field or a staff cell.
+	MaxValueBytes  = 16 << 10
 	maxRecordBytes = 256 << 10
 
 	defaultPatience = 5 * time.Second
@@ -82,8 +83,8 @@ func (s *Store) write(ctx context.Context, change func(context.Context, *warehou
 // checkText refuses what is too long, or what not every database can hold.
 func checkText(name, text string) error {
 	switch {
-	case len(text) > maxValueBytes:
-		return refuse(Invalid, "%s is longer than %d bytes", name, maxValueBytes)
+	case len(text) > MaxValueBytes:
+		return refuse(Invalid, "%s is longer than %d bytes", name, MaxValueBytes)
 	case !utf8.ValidString(text) || strings.ContainsRune(text, 0):
 		return refuse(Invalid, "%s holds bytes that are not text", name)
 	}

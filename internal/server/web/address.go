@@ -30,20 +30,20 @@ func recordURL(t *store.Table, key []record.Value, asOf string) string {
 	return address
 }
 
-// key reads what keyQuery wrote.
-func (r *request) key(t *store.Table) ([]record.Value, error) {
-	parts := r.params["key"]
+// parseKey reads what keyQuery wrote.
+func parseKey(t *store.Table, params url.Values) ([]record.Value, bool) {
+	parts := params["key"]
 	if len(parts) != len(t.Key) {
-		return nil, r.noRecord()
+		return nil, false
 	}
 	key := make([]record.Value, len(parts))
 	for i, part := range parts {
 		var err error
 		if key[i], err = t.Key[i].Parse(part); err != nil || key[i].IsNull() {
-			return nil, r.noRecord()
+			return nil, false
 		}
 	}
-	return key, nil
+	return key, true
 }
 
 func (r *request) noRecord() error { return notFound(r.say("There is no such record.")) }

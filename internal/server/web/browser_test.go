@@ -14,6 +14,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/garner/garner/internal/server/auth"
+	"github.com/garner/garner/internal/store"
 	"github.com/garner/garner/internal/store/storetest"
 )
 
@@ -22,19 +23,24 @@ func TestInChromium(t *testing.T) {
 	for name, test := range map[string]func(*testing.T, context.Context){
 		"search": searching, "map": usingTheMap, "far rows": pickingFarRows, "tiles": loadingTiles, "edit": editing, "conflict": conflicting,
 		"submit": submitting, "login": loggingIn, "explorer": exploring, "phone": onAPhone,
+		"slow server": outrunningTheServer, "others' edits": followingOthers, "ended login": outlastingALogin,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, browser) })
 	}
 }
 
 func searching(t *testing.T, browser context.Context) {
-	b := newTab(t, browser, listen(t, guarded(t, offers(t), offersYAML)))
+	b := newTab(t, browser, listen(t, guarded(t, offers(t), offersYAML)), 400)
 	b.open("/tables/offers")
 	b.lists("1 2 3 4 5")
 	b.press("/berl")
 	b.holds(`location.search.includes("q=berl&")`)
 	b.lists("1 2")
 	b.focusIsOn("#words")
+	b.press(strings.Repeat(kb.Tab, 4))
+	b.focusIsOn(`.skip[href="#rows"]`)
+	b.press(kb.Enter + kb.Tab + kb.Tab)
+	b.focusIsOn("#sort-id")
 
 	b.click("#sort-rent")
 	b.lists("2 1")
@@ -46,7 +52,7 @@ func searching(t *testing.T, browser context.Context) {
 	b.focusIsOn("#funnel-beds")
 	b.shows("#total", "1 record")
 
-	b.holds("history.back() ?? true")
+	b.run("history.back()")
 	b.lists("2 1")
 	b.click("[id^=pick-pets]:has([title=yes])")
 	b.lists("1")
@@ -55,6 +61,45 @@ func searching(t *testing.T, browser context.Context) {
 	b.click("#clear")
 	b.lists("2 5 1 4 3")
 	b.holds(`document.querySelector("#words").value === ""`)
+
+	b.click("#funnel-beds")
+	b.press("many" + kb.Enter)
+	b.shows("#filter-beds:popover-open .fault", "Enter a whole number.")
+	b.holds(`!location.search.includes("many")`)
+}
+
+func outrunningTheServer(t *testing.T, browser context.Context) {
+	slow := &gate{Handler: guarded(t, offers(t), offersYAML)}
+	b := newTab(t, browser, listen(t, slow))
+	b.open("/tables/offers")
+	b.whileWaiting(slow, func() {
+		b.click("[id^=pick-city]:has([title=Berlin])")
+		b.click("[id^=pick-city]:has([title=Köln])")
+		b.click("#funnel-rent")
+		b.focusIsOn("[name='f.rent']")
+		b.press("600" + kb.Enter)
+		b.click("#words")
+		b.press("h")
+		b.click("#sort-title")
+	})
+	b.shows(".chips li:not(.all)", "City Berlin", "City Köln", "Rent at least 600")
+	b.lists("3")
+	b.holds(`location.search.includes("sort=title")`)
+
+	b.whileWaiting(slow, func() {
+		b.click("#clear")
+		b.click(staffCell(3, "note"))
+		b.press("half")
+	})
+	b.press(" and half" + kb.Enter)
+	b.lists("5 1 3 2 4")
+	b.cellIs(staffCell(3, "note"), "half and half")
+
+	b.click(staffCell(3, "note"))
+	b.press(", unsaved")
+	b.run("history.back()")
+	b.lists("3")
+	b.cellIs(staffCell(3, "note"), "half and half, unsaved")
 }
 
 func usingTheMap(t *testing.T, browser context.Context) {
@@ -82,6 +127,10 @@ func usingTheMap(t *testing.T, browser context.Context) {
 	b.focusIsOn("[name='f._distance']")
 	b.press("100" + kb.Enter)
 	b.lists("4")
+
+	// Seen from afar the places merge, and still only the one that does not match is grey.
+	b.open("/tables/offers?near=50.5,10&zoom=3&op.id=ne&f.id=3")
+	b.gives(`document.querySelectorAll("#map .passed-over").length`, "1")
 }
 
 func pickingFarRows(t *testing.T, browser context.Context) {
@@ -134,11 +183,17 @@ func editing(t *testing.T, browser context.Context) {
 	b.press(kb.Escape)
 	b.focusIsOn(staffCell(2, "fee"))
 	b.shows(".editor")
+	b.press("12" + kb.Enter)
+	b.cellIs(staffCell(2, "fee"), "12")
+	b.press(kb.ArrowUp + "15" + kb.Tab)
+	b.focusIsOn(staffCell(2, "due"))
+	b.press("11112030" + kb.Enter)
+	b.cellIs(staffCell(2, "due"), "2030-11-11")
 
 	b.open("/tables/offers")
 	b.cellIs(staffCell(1, "note"), "<b>rang")
 	b.cellIs(staffCell(2, "note"), "left a message")
-	b.cellIs(staffCell(2, "fee"), "")
+	b.cellIs(staffCell(2, "fee"), "15")
 
 	b.open("/tables/offers/record?key=1")
 	b.click(".editable")
@@ -159,10 +214,10 @@ func conflicting(t *testing.T, browser context.Context) {
 	}))
 	b := newTab(t, browser, site, 409, 502)
 	b.open("/tables/offers/record?key=1")
-	client{t: t, handler: garner}.post("http://localhost/tables/offers/record?key=1&edit=note", "value", "theirs").is(303)
-
 	b.click(".editable")
-	b.press("mine" + kb.Enter)
+	b.press("mine")
+	client{t: t, handler: garner}.post("http://localhost/tables/offers/record?key=1&edit=note", "value", "theirs").is(303)
+	b.press(kb.Enter)
 	b.shows(".editor .fault", "Not saved: local has changed this meanwhile, to: theirs. Save again to replace that.")
 	b.click(".editor textarea")
 	b.click("h1")
@@ -174,6 +229,60 @@ func conflicting(t *testing.T, browser context.Context) {
 	down.Store(false)
 	b.click(".editor .save")
 	b.shows(".timeline ins:not(details *)", "mine", "theirs")
+}
+
+// catchUp does what the page does by itself every few seconds.
+const catchUp = `document.dispatchEvent(new Event("visibilitychange"))`
+
+func followingOthers(t *testing.T, browser context.Context) {
+	garner := guarded(t, offers(t), offersYAML)
+	other := client{t: t, handler: garner}
+	b := newTab(t, browser, listen(t, garner), 409)
+	b.open("/tables/offers?op.note=empty")
+	b.click(staffCell(1, "note"))
+	b.press("mine")
+	for _, key := range []string{"1", "2"} {
+		other.post("http://localhost/tables/offers/record?edit=note&key="+key, "value", "theirs").is(303)
+	}
+	b.run(catchUp)
+	b.cellIs(staffCell(2, "note"), "theirs")
+	b.lists("1 2 3 4 5")
+	b.press(kb.Enter)
+	b.shows(".editor .fault", "Not saved: local has changed this meanwhile, to: theirs. Save again to replace that.")
+	b.click(".editor .cancel")
+	b.shows(".editor")
+
+	b.open("/tables/offers/record?key=3")
+	other.post("http://localhost/tables/offers/record?edit=note&key=3", "value", "late").is(303)
+	b.run(catchUp)
+	b.cellIs(".editable", "late")
+	b.shows(".timeline ins:not(details *)", "late")
+}
+
+func outlastingALogin(t *testing.T, browser context.Context) {
+	var ended atomic.Bool
+	garner := serve(t, offers(t), offersYAML).handler
+	b := newTab(t, browser, listen(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if !ended.Load() {
+			r = r.WithContext(store.WithUser(r.Context(), editor))
+		}
+		garner.ServeHTTP(w, r)
+	})), 403)
+	b.open("/tables/offers/new")
+	b.click("[name=id]")
+	ended.Store(true)
+	b.press("9" + kb.Tab + "Attic" + kb.Enter)
+	b.shows("h1", "Not saved yet")
+	ended.Store(false)
+	b.click("#held button")
+	b.shows("h1", "Attic")
+
+	ended.Store(true)
+	b.run(catchUp)
+	b.holds(`!document.querySelector("#outdated").hidden`)
+	b.click(".editable")
+	b.press("kept" + kb.Enter)
+	b.shows(".editor .fault", "Not saved: Your login has ended. Log in in a new tab, and then try again here.")
 }
 
 func submitting(t *testing.T, browser context.Context) {
@@ -195,18 +304,21 @@ func loggingIn(t *testing.T, browser context.Context) {
 	db := offers(t)
 	_, err := auth.Save(t.Context(), db.Warehouse, auth.Change{Name: "desk", Password: "long enough"})
 	must(t, err)
-	b := newTab(t, browser, listen(t, guarded(t, db, "")), 403)
-	b.open("/tables/towns?q=berlin")
+	b := newTab(t, browser, listen(t, guarded(t, db, "serve: {tables: {towns: {public: true}}}")), 403)
+	b.open("/tables/towns")
+	b.press("/berlin")
+	b.holds(`location.search === "?q=berlin"`)
+	b.click("#login")
 	b.focusIsOn("#name")
 	b.press("desk" + kb.Tab + "mistaken" + kb.Enter)
-	b.shows(".notice", "The name or the password is wrong.")
+	b.shows("main .notice", "The name or the password is wrong.")
 	b.focusIsOn("#password")
 	b.press("long enough" + kb.Enter)
 	b.lists("Berlin")
 	b.shows(".user", "desk")
 	b.click("#logout")
-	b.shows("h1", "Log in")
-	b.open("/tables/towns")
+	b.shows("#login", "Log in")
+	b.open("/tables/offers")
 	b.shows("h1", "Log in")
 }
 
@@ -221,8 +333,9 @@ func exploring(t *testing.T, browser context.Context) {
 	b.click("#schema code button")
 	b.shows("#schema h3", "big")
 
-	b.open("/")
-	b.open("/explorer#" + params("query", "query ($id: bigint!) { big_by_pk(id: $id) { id } }", "variables", `{"id": 9007199254740993}`))
+	b.run(fmt.Sprintf("location.hash = %q", params("query", "query ($id: bigint!) { big_by_pk(id: $id) { id } }", "variables", `{"id": 9007199254740993}`)))
+	b.holds(`document.querySelector("#query").value.includes("big_by_pk")`)
+	b.shows("#result .literal", "9007199254740992", "9007199254740993")
 	b.click("#execute")
 	b.shows("#result .literal", "9007199254740993")
 }
@@ -240,6 +353,9 @@ func onAPhone(t *testing.T, browser context.Context) {
 	b.click("[id^=pick-city]")
 	b.shows("#facets-close", "Show 2 records")
 	b.click("#facets-close")
+	b.click(staffCell(2, "note"))
+	b.holds(`document.querySelector(".editor .cancel").getBoundingClientRect().right < innerWidth`)
+	b.press(kb.Escape)
 	b.click(`tr[data-key="key=2"] .open`)
 	b.shows("h1", "Room 50% off")
 }

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/runtime"
@@ -32,7 +33,10 @@ func startChromium(t *testing.T) context.Context {
 	options := append(slices.Clone(chromedp.DefaultExecAllocatorOptions[:]),
 		chromedp.ExecPath(testserver.Chromium(t)), chromedp.DisableGPU, chromedp.WindowSize(1400, 900),
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("accept-lang", "en"), chromedp.Flag("disable-smooth-scrolling", true))
+		chromedp.Flag("accept-lang", "en"), chromedp.Flag("lang", "en-US"), chromedp.Flag("disable-smooth-scrolling", true),
+		// Otherwise keys and clicks are dropped until a new page has been painted, which a slow machine may put off.
+		chromedp.Flag("allow-pre-commit-input", true), chromedp.Flag("disable-features", "Translate,PaintHolding"),
+		chromedp.StartTimeout(patience))
 	allocator, stop := chromedp.NewExecAllocator(context.Background(), options...)
 	t.Cleanup(stop)
 	browser, closeBrowser := chromedp.NewContext(allocator)
@@ -55,11 +59,38 @@ func listen(t *testing.T, handler http.Handler) string {
 	return s.URL
 }
 
+// gate holds back the pages that scripts ask for, for as long as it is locked.
+type gate struct {
+	sync.RWMutex
+	http.Handler
+}
+
+func (g *gate) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if r.Method == http.MethodGet && r.Header.Get("Accept") == "*/*" {
+		g.RLock()
+		defer g.RUnlock()
+	}
+	g.Handler.ServeHTTP(w, r)
+}
+
+// whileWaiting does things before the answer to any of them has come.
+func (b *tab) whileWaiting(g *gate, things func()) {
+	b.t.Helper()
+	b.holds("true")
+	g.Lock()
+	defer g.Unlock()
+	b.hasty = true
+	things()
+	b.hasty = false
+}
+
 // tab is a window with cookies of its own. Its test fails if a page has an error or breaks the content security policy.
 type tab struct {
 	t    *testing.T
 	ctx  context.Context
 	site string
+	// hasty makes the tab go on while its page is not at rest.
+	hasty bool
 
 	mu     sync.Mutex
 	errors []string
@@ -81,7 +112,11 @@ func newTab(t *testing.T, browser context.Context, site string, provoked ...int)
 			}
 		}
 	})
-	must(t, chromedp.Do(ctx, chromedp.EmulateViewport(1400, 900)))
+	must(t, chromedp.Do(ctx, chromedp.EmulateViewport(1400, 900), chromedp.Func(func(ctx context.Context, target *chromedp.Target) error {
+		// Without this, focus and blur events depend on which window happens to be in front.
+		_, err := cdp.Call(ctx, target, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
+		return err
+	})))
 	return b
 }
 
@@ -111,6 +146,16 @@ func (b *tab) do(steps ...chromedp.Action[chromedp.Void]) {
 func (b *tab) open(address string) {
 	b.t.Helper()
 	b.do(chromedp.Navigate(b.site + address))
+	b.holds("true")
+}
+
+// run runs a script just once, which waiting for its result might not.
+func (b *tab) run(script string) {
+	b.t.Helper()
+	ctx, cancel := context.WithTimeout(b.ctx, patience)
+	defer cancel()
+	_, err := chromedp.Run(ctx, chromedp.Evaluate[bool](script+"; true"))
+	must(b.t, err)
 }
 
 // press types into whatever has the focus.
@@ -142,9 +187,12 @@ func (b *tab) await(script string, want *string) string {
 	b.t.Helper()
 	ctx, cancel := context.WithTimeout(b.ctx, patience)
 	defer cancel()
-	var last string
+	ready, last := atRest, ""
+	if b.hasty {
+		ready = "true"
+	}
 	for {
-		got, err := chromedp.Run(ctx, chromedp.Evaluate[string](fmt.Sprintf(`%s ? String((%s) ?? "") : ""`, atRest, script)))
+		got, err := chromedp.Run(ctx, chromedp.Evaluate[string](fmt.Sprintf(`%s ? String((%s) ?? "") : ""`, ready, script)))
 		if err == nil && got != "" && (want == nil || got == *want) {
 			return got
 		}

@@ -53,10 +53,13 @@ func (r *request) criteria(t *store.Table, a address) (*criteria, error) {
 	}
 	if text := a.params.Get("as_of"); text != "" {
 		var err error
-		if c.AsOf, err = r.point(t, text); refused(err, store.Forbidden) {
+		if c.AsOf, err = r.point(t, text); err != nil && !refused(err, store.Invalid) {
 			return nil, err
 		}
 		c.note(chip{Label: r.say("As of"), Text: r.describePoint(c.AsOf)}, c.base.without("as_of"), err)
+	}
+	if len(c.Search) > store.MaxSearchBytes {
+		c.note(chip{Label: r.say("Words"), Text: record.Shorten(c.Search)}, c.base.without("q"), r.tooLong(store.MaxSearchBytes))
 	}
 	var all store.And
 	for _, name := range filteredNames(a.params) {
@@ -72,7 +75,7 @@ func (r *request) criteria(t *store.Table, a address) (*criteria, error) {
 	if len(all) > 0 {
 		c.Where = all
 	}
-	if column := c.column(a.params.Get("sort")); column != nil {
+	if column := c.column(a.params.Get("sort")); column != nil && column.Sortable() {
 		c.Order = []store.Order{{Column: column, Descending: a.params.Get("order") == "desc"}}
 	}
 	c.chosen = chosenColumns(t, a.params["col"])
@@ -97,6 +100,12 @@ func (c *criteria) column(name string) *store.Column {
 		return store.Distance
 	}
 	return c.Table.Column(name)
+}
+
+// byDistance reports whether the distance decides the rows or their order.
+func (c *criteria) byDistance() bool {
+	name := store.Distance.Name
+	return c.Near != nil && (c.base.params.Get("sort") == name || slices.Contains(filteredNames(c.base.params), name))
 }
 
 func (c *criteria) note(criterion chip, without address, fault error) {
@@ -243,7 +252,13 @@ func (r *request) point(t *store.Table, text string) (warehouse.Point, error) {
 	if err != nil {
 		return point, invalid(r.say("Give the number of a run, or a date such as 2024-03-01."))
 	}
-	return point, nil
+	if point.Run > 0 {
+		// Only a query can tell, as a user may look back to a run that they do not see in the list.
+		if _, err = r.one(store.Query{Table: t, Columns: t.Key, Where: store.Or{}, AsOf: point, Limit: 1}); refused(err, store.Invalid) {
+			err = invalid(r.say("There is no such run."))
+		}
+	}
+	return point, err
 }
 
 func (l *language) describePoint(p warehouse.Point) string {

@@ -3,7 +3,6 @@ package web
 import (
 	"bufio"
 	"cmp"
-	"context"
 	"errors"
 	"io"
 	"mime"
@@ -76,7 +75,10 @@ func (r *request) download() error {
 	if c.Columns = c.chosen; c.chosen == nil {
 		c.Columns = c.Table.Columns
 	}
-	if err := writeRows(r.Context(), r.view, c.Query, chosen, file); err != nil {
+	if c.byDistance() {
+		c.Columns = append(slices.Clone(c.Columns), store.Distance)
+	}
+	if err := r.writeRows(c.Query, chosen, file); err != nil {
 		return err
 	}
 	size, err := file.Seek(0, io.SeekCurrent)
@@ -91,7 +93,7 @@ func (r *request) download() error {
 	return nil
 }
 
-func writeRows(ctx context.Context, view *store.View, q store.Query, f format.Format, to io.Writer) error {
+func (r *request) writeRows(q store.Query, f format.Format, to io.Writer) error {
 	schema := &record.Schema{Final: true, EmptyText: true}
 	for _, c := range q.Columns {
 		schema.Fields = append(schema.Fields, record.Field{Name: c.Name, Type: c.Type})
@@ -99,12 +101,12 @@ func writeRows(ctx context.Context, view *store.View, q store.Query, f format.Fo
 	buffered := bufio.NewWriterSize(to, 64<<10)
 	writer, err := f.NewWriter(buffered, schema, format.WriteOptions{Name: q.Table.Name})
 	if err != nil {
-		return unwritable(err)
+		return r.unwritable(err)
 	}
 	var batch record.Batch
 	batch.Reset(schema)
 	var line int64
-	err = view.Rows(ctx, q, func(values []record.Value) error {
+	err = r.view.Rows(r.Context(), q, func(values []record.Value) error {
 		line++
 		row := batch.AddRow(line)
 		for i, v := range values {
@@ -114,21 +116,21 @@ func writeRows(ctx context.Context, view *store.View, q store.Query, f format.Fo
 			return nil
 		}
 		defer batch.Reset(schema)
-		return unwritable(writer.Write(&batch))
+		return r.unwritable(writer.Write(&batch))
 	})
 	if err != nil {
 		return err
 	}
-	if err := unwritable(cmp.Or(writer.Write(&batch), writer.Close())); err != nil {
+	if err := r.unwritable(cmp.Or(writer.Write(&batch), writer.Close())); err != nil {
 		return err
 	}
 	return buffered.Flush()
 }
 
 // unwritable tells the user of a value that the format cannot hold.
-func unwritable(err error) error {
+func (l *language) unwritable(err error) error {
 	if fault, ok := errors.AsType[*record.Error](err); ok {
-		return invalid(fault.Error())
+		return invalid(l.say("This format cannot hold the result (%s). Choose another, or narrow the search.", fault))
 	}
 	return err
 }

@@ -39,6 +39,7 @@ func TestADownloadIsTheSearch(t *testing.T) {
 	equal(t, strings.Join(cells, "|"), "=1+1|500|Flat by the park|640.5")
 
 	equal(t, page.get("/tables/offers/download?q=nowhere&col=id").Body.String(), "id\n")
+	equal(t, page.get("/tables/offers/download?near=52.52,13.4&f._distance=1&col=id").Body.String(), "id,_distance\n1,0\n")
 	page.get("/tables/offers/download?format=exe").is(400)
 }
 

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"encoding/base64"
 	"errors"
 	"html/template"
@@ -70,11 +71,7 @@ func (r *request) edit() error {
 	e := r.editor(here, c, now)
 	switch {
 	case r.fromScript():
-		room := inTable
-		if r.PostForm.Has("whole") {
-			room = inRecord
-		}
-		html, err := r.fragment("editable", gridCell{cell: r.cell(c, now, room), Editor: e})
+		html, err := r.fragment("staff", gridCell{cell: r.cell(c, now, r.room()), Editor: e})
 		if err != nil {
 			return err
 		}
@@ -96,8 +93,12 @@ func (r *request) save(t *store.Table, key []record.Value, c *store.Column, seen
 	}
 	err = r.view.Edit(r.Context(), t, key, store.Edit{Column: c, Seen: seen, New: value})
 	if conflict, ok := errors.AsType[*store.Conflict](err); ok {
+		theirs := cmp.Or(r.spell(c.Type, conflict.Now), r.say("(empty)")) // never cut, as it is about to be replaced
 		return conflict.Now, failure{Status: http.StatusConflict, Message: r.say(
-			"%s has changed this meanwhile, to: %s. Save again to replace that.", r.who(conflict.By), r.name(c, conflict.Now))}
+			"%s has changed this meanwhile, to: %s. Save again to replace that.", cmp.Or(conflict.By, r.say("Somebody")), theirs)}
+	}
+	if refused(err, store.NotFound) {
+		err = r.noRecord()
 	}
 	if err != nil {
 		f := r.explain(err)
@@ -107,9 +108,10 @@ func (r *request) save(t *store.Table, key []record.Value, c *store.Column, seen
 	return value, failure{Status: http.StatusOK}
 }
 
-func (l *language) who(name string) string {
-	if name == "" {
-		return l.say("Somebody")
+// room is how much of a staff cell's text the script's page shows.
+func (r *request) room() int {
+	if r.params.Has("whole") {
+		return inRecord
 	}
-	return name
+	return inTable
 }

@@ -13,6 +13,9 @@ func invalid(message string) error  { return &store.Refusal{Reason: store.Invali
 func notFound(message string) error { return &store.Refusal{Reason: store.NotFound, Message: message} }
 
 func (r *request) forbidden() error {
+	if r.mayLogIn() && r.Method == http.MethodPost {
+		return &store.Refusal{Reason: store.Forbidden, Message: r.say("Your login has ended. Log in in a new tab, and then try again here.")}
+	}
 	if r.mayLogIn() {
 		return &store.Refusal{Reason: store.Forbidden, Message: r.say("Log in first.")}
 	}
@@ -31,6 +34,12 @@ type failure struct {
 	Status  int    `json:"-"`
 	Title   string `json:"title"`
 	Message string `json:"message"`
+}
+
+// heldForm keeps what was typed while the user logs in again.
+type heldForm struct {
+	Message, Action string
+	Fields          url.Values
 }
 
 // explain puts an error into words, and logs one that is not the user's doing.
@@ -61,14 +70,16 @@ func (r *request) explain(err error) failure {
 }
 
 func (r *request) fail(err error) {
-	if refused(err, store.Forbidden) && r.mayLogIn() && r.Method != http.MethodPost && !r.fromScript() {
-		_ = r.redirect(loginURL(r.URL.RequestURI()))
-		return
-	}
-	f := r.explain(err)
-	if r.fromScript() {
+	f, needsLogin := r.explain(err), refused(err, store.Forbidden) && r.mayLogIn()
+	switch {
+	case r.fromScript():
 		err = r.sendJSON(f.Status, f)
-	} else {
+	case needsLogin && r.Method == http.MethodPost:
+		again := heldForm{Message: f.Message, Action: r.URL.RequestURI(), Fields: r.PostForm}
+		err = r.show(page{Template: "held", Content: again, Title: f.Title, Section: "login", Status: f.Status})
+	case needsLogin:
+		err = r.redirect(loginURL(r.URL.RequestURI()))
+	default:
 		err = r.show(page{Template: "failure", Content: f, Title: f.Title, Status: f.Status})
 	}
 	if err != nil {

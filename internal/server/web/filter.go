@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/garner/garner/internal/store"
 	"github.com/garner/garner/record"
@@ -193,23 +194,20 @@ func (l *language) condition(f filter) (store.Filter, error) {
 	if low.String() != high.String() {
 		equal = within(c, low, high)
 	}
-	like := func(before, after string) store.Filter {
-		literal := strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`).Replace(f.Value)
-		return compare(c, store.ILike, record.TextValue(before+literal+after))
-	}
 	switch f.Operator {
 	case "empty":
 		return empty, nil
 	case "filled":
 		return store.Not{Filter: empty}, nil
 	case "contains":
-		return like("%", "%"), nil
+		return l.like(f, "%", "%")
 	case "lacks":
-		return store.Or{null, store.Not{Filter: like("%", "%")}}, nil
+		contains, err := l.like(f, "%", "%")
+		return store.Or{null, store.Not{Filter: contains}}, err
 	case "starts":
-		return like("", "%"), nil
+		return l.like(f, "", "%")
 	case "ends":
-		return like("%", ""), nil
+		return l.like(f, "%", "")
 	case "eq":
 		return equal, nil
 	case "ne":
@@ -225,6 +223,15 @@ func (l *language) condition(f filter) (store.Filter, error) {
 	}
 	_, high, err = l.bounds(c, f.UpTo)
 	return within(c, low, high), err
+}
+
+// like asks for the filter's text, taken literally, between two wildcards.
+func (l *language) like(f filter, before, after string) (store.Filter, error) {
+	pattern := before + strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`).Replace(f.Value) + after
+	if utf8.RuneCountInString(pattern) > store.MaxPatternLength {
+		return nil, l.tooLong(store.MaxPatternLength)
+	}
+	return compare(f.Column, store.ILike, record.TextValue(pattern)), nil
 }
 
 // within holds from low to high, of which either may be null for no bound.

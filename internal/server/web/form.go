@@ -11,9 +11,14 @@ import (
 	"github.com/garner/garner/record"
 )
 
+// loggedInParam marks a form that was opened with a login.
+const loggedInParam = "logged_in"
+
 type formPage struct {
-	Table  *store.Table
-	Title  string
+	Table *store.Table
+	Title string
+	// Action is where the form is sent.
+	Action string
 	Fields []*formField
 	// Faults holds those of no one field.
 	Faults       []string
@@ -53,10 +58,14 @@ func (r *request) formPage() (*formPage, error) {
 	if err != nil {
 		return nil, err
 	}
-	if t.Form == nil {
+	// If a login ends while a public form is filled in, the record must not go to the organisation that gets those of visitors.
+	if t.Form == nil || r.params.Has(loggedInParam) && r.mayLogIn() {
 		return nil, r.forbidden()
 	}
-	p := &formPage{Table: t, Title: cmp.Or(t.Form.Title, r.say("Add to %s", t.Name))}
+	p := &formPage{Table: t, Title: cmp.Or(t.Form.Title, r.say("Add to %s", t.Name)), Action: tableURL(t) + "/new"}
+	if r.view.User.Role > store.Visitor {
+		p.Action += "?" + loggedInParam
+	}
 	for _, field := range t.Form.Fields {
 		p.Fields = append(p.Fields, &formField{Field: field, Typed: r.posted(field.Name)})
 	}
@@ -126,24 +135,38 @@ func (r *request) formValues(p *formPage) (values map[string]string, clear bool)
 	return values, clear
 }
 
-// place puts a fault beside its field, in the user's language if it is a common one.
+// place puts a fault beside its field, or above the form.
 func (l *language) place(p *formPage, fault store.Fault) {
-	at := slices.IndexFunc(p.Fields, func(f *formField) bool { return f.Name == fault.Field })
-	message := fault.Message
+	if at := slices.IndexFunc(p.Fields, func(f *formField) bool { return f.Name == fault.Field }); at >= 0 {
+		p.Fields[at].Faults = append(p.Fields[at].Faults, l.fieldFault(p.Fields[at], fault))
+		return
+	}
+	message := l.say("This record is not accepted: %s", fault.Message)
 	switch {
-	case fault.Kind == store.Taken && at < 0:
-		message = l.say("This record cannot be added.")
+	case fault.Worded:
+		message = fault.Message
 	case fault.Kind == store.Taken:
-		message = l.say("There is such a record already.")
-	case at < 0:
+		message = l.say("This record cannot be added.")
+	case !slices.ContainsFunc(p.Fields, func(f *formField) bool { return strings.TrimSpace(f.Typed) != "" }):
+		message = l.say("The form is empty.")
+	}
+	p.Faults = append(p.Faults, message)
+}
+
+// fieldFault words a fault in the user's language. Of one that only the pipeline's rules explain, their English is added.
+func (l *language) fieldFault(f *formField, fault store.Fault) string {
+	_, unreadable := l.read(f.Type, f.Typed)
+	switch {
+	case fault.Worded:
+		return fault.Message
+	case fault.Kind == store.Taken:
+		return l.say("There is such a record already.")
 	case fault.Kind == store.Missing:
-		message = l.say("Fill this in.")
-	case fault.Kind == store.Misfit && p.Fields[at].Type != record.Text && len(p.Fields[at].Choices) == 0:
-		message = l.misfit(p.Fields[at].Type)
+		return l.say("Fill this in.")
+	case len(f.Choices) == 0 && unreadable != nil:
+		return unreadable.Error()
+	case len(f.Choices) == 0 && fault.Kind == store.Misfit && f.Type != record.Text:
+		return l.misfit(f.Type)
 	}
-	if at < 0 {
-		p.Faults = append(p.Faults, message)
-	} else {
-		p.Fields[at].Faults = append(p.Fields[at].Faults, message)
-	}
+	return l.say("This value is not accepted: %s", fault.Message)
 }

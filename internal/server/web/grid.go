@@ -20,7 +20,9 @@ type row struct {
 
 type gridCell struct {
 	cell
-	IsKey, Staff bool
+	IsKey bool
+	// Staff is the column's name if it is a staff column, and else empty.
+	Staff string
 	// Editor is nil unless the user may change the cell.
 	Editor *editor
 }
@@ -62,7 +64,10 @@ func (g *grid) row(columns []*store.Column, values []record.Value) row {
 		}
 	}
 	for i, c := range g.shown {
-		r.Cells[i] = gridCell{cell: g.cell(c, values[i], g.room), IsKey: slices.Contains(t.Key, c), Staff: c.Staff}
+		r.Cells[i] = gridCell{cell: g.cell(c, values[i], g.room), IsKey: slices.Contains(t.Key, c)}
+		if c.Staff {
+			r.Cells[i].Staff = c.Name
+		}
 		if c.Editable && g.asOf == "" && !g.readOnly {
 			r.Cells[i].Editor = g.editor(r.URL, c, values[i])
 		}

@@ -40,7 +40,7 @@ serve:
   tables:
     offers:
       links: [{name: town, column: city, to: towns, to_column: name}]
-      staff: {note: text, contacted: bool, fee: decimal}
+      staff: {note: text, contacted: bool, fee: decimal, due: date}
       form: {public: true, fields: [id, title, beds, rent, pets, free_from]}
     towns: {public: true}
 `

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"slices"
 	"time"
+	"unicode/utf8"
 
 	"github.com/garner/garner/internal/store"
 	"github.com/garner/garner/pipeline"
@@ -17,6 +18,8 @@ const (
 	mostSteps     = 1000
 	linkedRows    = 10
 	linkedColumns = 6
+	// leadIn is how many bytes of a long text are shown before its change.
+	leadIn = 60
 )
 
 type recordPage struct {
@@ -76,8 +79,11 @@ func (r *request) tableAndKey() (*store.Table, []record.Value, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	key, err := r.key(t)
-	return t, key, err
+	key, ok := parseKey(t, r.params)
+	if !ok {
+		return nil, nil, r.noRecord()
+	}
+	return t, key, nil
 }
 
 // showRecord shows the form for one staff cell if there is a failed edit, or the address asks for it.
@@ -182,8 +188,24 @@ func (l *language) changes(cells []store.CellChange, room int) []change {
 	changes := make([]change, len(cells))
 	for i, c := range cells {
 		changes[i] = change{label(c.Column), l.cell(c.Column, c.Old, room), l.cell(c.Column, c.New, room)}
+		if start := nearDifference(c.Old.Data, c.New.Data); start > 0 && (changes[i].Old.Cut || changes[i].New.Cut) {
+			changes[i].Old.Text, changes[i].New.Text = "…"+cut(c.Old.Data[start:], room), "…"+cut(c.New.Data[start:], room)
+		}
 	}
 	return changes
+}
+
+// nearDifference gives a place a little before the first at which two texts differ. Cut to their starts, they could look the same.
+func nearDifference(a, b []byte) int {
+	same := 0
+	for same < min(len(a), len(b)) && a[same] == b[same] {
+		same++
+	}
+	start := max(same-leadIn, 0)
+	for start > 0 && !utf8.RuneStart(a[start]) {
+		start--
+	}
+	return start
 }
 
 func (r *request) fillLink(p *recordPage, link *store.Link, from record.Value, point warehouse.Point) error {

@@ -58,6 +58,16 @@ func TestARecordShowsItsTimelineAndLinks(t *testing.T) {
 	town.as(visitor).get(town.address).is(200).has(".linked, .timeline")
 }
 
+func TestALongTextIsShownWhereItChanged(t *testing.T) {
+	db, same := storetest.SQLite(t), strings.Repeat("€", 2000)
+	db.LoadCSV(keyed("t", "id"), "id,a\n1,"+same+" free\n")
+	db.LoadCSV(keyed("t", "id"), "id,a\n1,"+same+" taken\n")
+	lead := "…" + strings.Repeat("€", 20)
+	for _, address := range []string{"/runs/2", "/tables/t/record?key=1"} {
+		serve(t, db, "").get(address).has("li.update dd", lead+" free → "+lead+" taken")
+	}
+}
+
 func TestLinkedRecordsComeInPages(t *testing.T) {
 	db := storetest.SQLite(t)
 	db.LoadCSV(keyed("t", "id"), numbered(24))
@@ -73,7 +83,7 @@ func TestRunsShowChangesAndRejects(t *testing.T) {
 	site := serve(t, db, "")
 	run := site.get("/runs").has(".runs td.key", "Run 2", "Run 1").follow("a.row")
 	run.has(".figures dd", "1", "1", "1", "1").has(".rejects pre", "4,<b>,extra").has(".versions .update dd", "x → z")
-	run.follow(".versions .delete a").has(".notice", "The record has been deleted.").has(".timeline .badge", "Deleted", "Added")
+	run.follow(".versions .delete a").has("main .notice", "The record has been deleted.").has(".timeline .badge", "Deleted", "Added")
 	site.get("/runs/1").follow(".heading a").lists("1 2")
 	for _, address := range []string{"/runs/3", "/runs/0", "/runs/x", "/runs/1?table=other", "/runs/9223372036854775807"} {
 		site.get(address).is(404)

@@ -31,6 +31,8 @@ type searchPage struct {
 	Downloads []download
 	// These say why there may be no rows.
 	Faulty, Narrowed, Past bool
+	// Excess is the store's word on a search that is past one of its rarer limits.
+	Excess string
 
 	Choices []choice
 	Headers []header
@@ -48,7 +50,7 @@ type header struct {
 	Name, Label string
 	Number      bool
 	Staff       bool
-	// Sorted is as aria-sort takes it, and Sort leads to the next order.
+	// Sorted is as aria-sort takes it. Sort leads to the next order, and is empty if the values have none.
 	Sorted, Sort string
 	Filter       filter
 	// Unfilter is empty if the column has no filter.
@@ -82,11 +84,13 @@ func (r *request) search() error {
 	p, shown := r.searchPage(c, refusedFilter)
 	status := http.StatusOK
 	if c.fault == nil {
-		if err := r.find(p, c, shown); err != nil {
+		if err := r.find(p, c, shown); refused(err, store.Invalid) {
+			p.Faulty, p.Excess = true, err.Error()
+		} else if err != nil {
 			return err
 		}
 	}
-	if c.fault != nil || refusedFilter != nil {
+	if p.Faulty || refusedFilter != nil {
 		status = http.StatusBadRequest
 	}
 	return r.show(page{Template: "search", Content: p, Title: t.Name, Section: "tables", Status: status, Map: t.Latitude != nil})
@@ -157,7 +161,9 @@ func (l *language) header(c *criteria, column *store.Column, refused *refusedFil
 	default:
 		h.Sorted, next = "ascending", next.set("order", "desc")
 	}
-	h.Sort = next.String()
+	if column.Sortable() {
+		h.Sort = next.String()
+	}
 	return h
 }
 
@@ -187,8 +193,8 @@ func (r *request) find(p *searchPage, c *criteria, shown []*store.Column) error 
 
 // withSelected marks the record that the address names, and puts it first if the page lacks it.
 func (r *request) withSelected(rows []row, g *grid, c *criteria) ([]row, error) {
-	key, noKey := r.key(c.Table)
-	if noKey != nil {
+	key, ok := parseKey(c.Table, r.params)
+	if !ok {
 		return rows, nil
 	}
 	wanted := keyQuery(key)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/garner/garner/internal/store/storetest"
+	"github.com/garner/garner/record"
 	"github.com/garner/garner/warehouse"
 )
 
@@ -67,11 +68,16 @@ func TestAFilterMeansTheSameInEveryLanguage(t *testing.T) {
 
 func TestASearchThatMakesNoSenseShowsNoRows(t *testing.T) {
 	site := serve(t, offers(t), offersYAML)
-	for _, query := range []string{"f.beds=many", "f.gone=1", "op.pets=contains&f.pets=true", "is.beds=x", "as_of=yesterday", "f.title=%FF"} {
+	for _, query := range []string{
+		"f.beds=many", "f.gone=1", "op.pets=contains&f.pets=true", "is.beds=x", "as_of=yesterday", "as_of=99", "f.title=%FF", "f.title=%00",
+		"q=" + strings.Repeat("a", 1001), "f.title=" + strings.Repeat("a", 200),
+	} {
 		page := site.get("/tables/offers?" + query).is(400).has("#rows td")
 		page.follow(".chips .bad a").lists("1 2 3 4 5")
 		site.get("/tables/offers/download?" + query).is(400)
 	}
+	site.get("/tables/offers?is.city=%FF").is(400).has("#rows h2", "This search cannot be run").follow("#clear").lists("1 2 3 4 5")
+	site.inGerman().get("/tables/offers/record?key=1&as_of=99").has(".blank h1 + p", "Diesen Lauf gibt es nicht.")
 	site.get("/tables/offers?f.beds=%zz").is(400)
 	site.get("/tables/offers?q=" + strings.Repeat("a", 20_000)).is(400)
 }
@@ -97,6 +103,12 @@ func TestSortingCycles(t *testing.T) {
 	for _, keys := range []string{"2 5 1 4 3", "3 4 1 5 2", "1 2 3 4 5"} {
 		page = page.follow("#sort-rent").lists(keys)
 	}
+}
+
+func TestAListHasNoOrder(t *testing.T) {
+	db := storetest.SQLite(t)
+	db.LoadCSV(warehouse.LoadOptions{Table: "t", Key: []string{"id"}, Types: map[string]record.Kind{"tags": record.JSON}}, "id,tags\n1,[2]\n2,[1]\n")
+	serve(t, db, "").get("/tables/t?sort=tags").lists("1 2").has("th a", "id").has("th[scope]", "id", "tags")
 }
 
 func TestPaging(t *testing.T) {

@@ -32,7 +32,7 @@ func TestVisitorsAreSentToLogInAndBack(t *testing.T) {
 
 func TestAFailedLoginKeepsTheNameAlone(t *testing.T) {
 	form := serve(t, offers(t), "").as(visitor).get("/login")
-	failed := form.send(".login", "name", "desk", "password", "guess").is(403).has(".notice", "The name or the password is wrong.")
+	failed := form.send(".login", "name", "desk", "password", "guess").is(403).has("main .notice", "The name or the password is wrong.")
 	equal(t, failed.attribute("#name", "value"), "desk")
 	equal(t, strings.Contains(failed.Body.String(), "guess"), false)
 	form.send(".login", "name", "eager", "password", "right").is(429)

@@ -5,13 +5,17 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/garner/garner/internal/store"
 	"github.com/garner/garner/record"
 )
 
 // read gives the value that somebody means by what they typed, which is null if that is nothing. Its error is for them to read.
 func (l *language) read(kind record.Kind, typed string) (record.Value, error) {
-	if !utf8.ValidString(typed) {
+	if !utf8.ValidString(typed) || strings.ContainsRune(typed, 0) {
 		return record.Value{}, errors.New(l.say("This is not valid text."))
+	}
+	if len(typed) > store.MaxValueBytes {
+		return record.Value{}, l.tooLong(store.MaxValueBytes)
 	}
 	if kind != record.Text {
 		typed = strings.TrimSpace(typed)
@@ -59,6 +63,11 @@ func (d doubt) Error() string { return string(d) }
 func convert(kind record.Kind, style record.Style, text string) (record.Value, bool) {
 	reading := record.Reading{Type: kind, Style: style, Asked: true}
 	return reading.Convert(record.TextValue(text), &record.Batch{})
+}
+
+// tooLong words a limit in characters, though some take more room than others.
+func (l *language) tooLong(limit int64) error {
+	return errors.New(l.say("This is too long. There is room for about %s characters.", l.count(limit)))
 }
 
 // misfit says what a value of a type looks like.

@@ -65,6 +65,7 @@ func New(s *store.Store, options Options) http.Handler {
 		"GET /{$}":                    (*request).home,
 		"GET /tables/{table}":         (*request).search,
 		"GET /tables/{table}/places":  (*request).places,
+		"GET /tables/{table}/staff":   (*request).staffCells,
 		"GET /tables/{table}/record":  (*request).record,
 		"POST /tables/{table}/record": (*request).edit,
 		"GET /tables/{table}/new":     (*request).blankForm,

@@ -1,10 +1,13 @@
 package web_test
 
 import (
+	"encoding/json"
+	"fmt"
 	"strings"
 	"testing"
 
 	"github.com/garner/garner/internal/store"
+	"github.com/garner/garner/internal/store/storetest"
 )
 
 func TestSubmitting(t *testing.T) {
@@ -31,6 +34,62 @@ func TestFaultsStandBesideTheirFields(t *testing.T) {
 	form.get("/tables/offers?q=overwritten").lists("").get("/tables/offers").lists("1 2 3 4 5")
 }
 
+func TestFaultsAreInThePagesLanguage(t *testing.T) {
+	db := storetest.SQLite(t)
+	db.LoadCSV(keyed("t"), "a,n\nx,1\n")
+	site := serve(t, db, `
+pipelines: {t: {from: {file: t.csv}, steps: [{check: n != 2}], into: {table: t}}}
+serve: {tables: {t: {form: {}, staff: {note: text}}}}`).inGerman()
+	form, long := site.get("/tables/t/new"), strings.Repeat("x", store.MaxValueBytes+1)
+	const tooLong = "Das ist zu lang. Es ist Platz für etwa 16.384 Zeichen."
+	form.send("#entry").is(422).has("main .notice span", "Es wurde nichts gespeichert. Das Formular ist leer.")
+	form.send("#entry", "a", long).is(422).has(".fault", tooLong)
+	form.send("#entry", "a", "\x00").is(422).has(".fault", "Das ist kein gültiger Text.")
+	form.send("#entry", "n", "2").is(422).has(".fault", "Dieser Wert wird nicht angenommen: the check n != 2 fails")
+	site.get("/tables/t").follow(".editable").send("form.sheet", "value", long).is(422).has(".sheet .fault", tooLong)
+}
+
+func TestWhatIsTypedOutlastsALogin(t *testing.T) {
+	db := storetest.SQLite(t)
+	db.LoadCSV(keyed("t", "id"), "id,org,a\n1,south,x\n")
+	south := store.User{Name: "s", Role: store.Editor, Organisation: "south"}
+	for id, form := range map[string]string{"2": "{}", "3": "{public: true, owner: north}"} {
+		site := serve(t, db, "serve: {tables: {t: {owner: org, staff: {note: text}, form: "+form+"}}}").as(south)
+		sendLate := func(page reply, form string, fields ...string) reply {
+			page.user = visitor
+			held := page.send(form, fields...).is(403).has("h1", "Not saved yet")
+			held.user = south
+			return held.send("#held").is(303).followed()
+		}
+		added := sendLate(site.get("/tables/t/new"), "#entry", "id", id, "a", "two\r\nlines").has(".fields .text", "south", "two lines")
+		sendLate(added.follow(".editable"), "form.sheet", "value", "rang").has(".editable", "Edit Note: rang")
+	}
+}
+
+func TestAConflictShowsAllThatWouldBeReplaced(t *testing.T) {
+	site, theirs := serve(t, offers(t), offersYAML), strings.Repeat("x", 5000)+" urgent"
+	const address = "/tables/offers/record?key=1&edit=note"
+	site.post(address, "value", theirs).is(303)
+	site.post(address, "value", "mine").is(409).has(".sheet .fault", "desk has changed this meanwhile, to: "+theirs+". Save again to replace that.")
+}
+
+func TestStaffCellsAreOnlyForThoseWhoSeeTheRow(t *testing.T) {
+	db := storetest.SQLite(t)
+	db.LoadCSV(keyed("t", "id"), "id,org\n1,north\n2,south\n")
+	db.LoadCSV(keyed("open", "id"), "id\n1\n")
+	site := serve(t, db, "serve: {tables: {t: {owner: org, staff: {note: text}}, open: {public: true, staff: {note: text}}}}").
+		as(store.User{Role: store.Admin}).with("Accept", "application/json")
+	site.post("/tables/t/record?key=1&edit=note", "value", "<b>").is(200).post("/tables/t/record?key=2&edit=note", "value", "secret").is(200)
+
+	var cells map[string]map[string]string
+	asked := params("row", "key=1", "row", "key=2", "row", "key=3", "row", "%zz")
+	answer := site.as(store.User{Role: store.Viewer, Organisation: "north"}).get("/tables/t/staff?" + asked).is(200)
+	must(t, json.Unmarshal(answer.Body.Bytes(), &cells))
+	equal(t, fmt.Sprint(cells), `map[key=1:map[note:<div class="fixed text">&lt;b&gt;</div>]]`)
+	site.as(visitor).get("/tables/open/staff?" + asked).is(403)
+	site.get("/tables/t/staff?" + strings.Repeat("row=key%3D1&", 60)).is(400)
+}
+
 func TestAVisitorSubmitsAndReadsNothing(t *testing.T) {
 	site := serve(t, offers(t), offersYAML)
 	form := site.as(visitor).get("/").follow("a[href$=new]")
@@ -38,7 +97,7 @@ func TestAVisitorSubmitsAndReadsNothing(t *testing.T) {
 	form.get("/tables/offers/record?key=9").has("h1", "Log in")
 	site.get("/tables/offers").lists("1 2 3 4 5 9")
 
-	form.send("#entry", "id", "1").is(422).has(".notice", "Nothing has been saved. This record cannot be added.").has(".fault")
+	form.send("#entry", "id", "1").is(422).has("main .notice", "Nothing has been saved. This record cannot be added.").has(".fault")
 }
 
 func TestEditingWithNoScript(t *testing.T) {

@@ -9,7 +9,7 @@ import { make, say } from "./dom.js";
 export function baseMap(element) {
   const { tiles, attribution = "" } = element.dataset;
   // Tiles are sharp only at whole steps.
-  const map = L.map(element, { zoomControl: false, minZoom: 1, maxZoom: 18, zoomSnap: tiles ? 1 : 0.5, worldCopyJump: true });
+  const map = L.map(element, { zoomControl: false, minZoom: 0, maxZoom: 18, zoomSnap: tiles ? 1 : 0.5, worldCopyJump: true });
   L.control.zoom({ zoomInTitle: say("Zoom in"), zoomOutTitle: say("Zoom out") }).addTo(map);
   L.control.scale({ imperial: false }).addTo(map);
   map.attributionControl.setPrefix("Leaflet");

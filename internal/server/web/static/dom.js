@@ -43,6 +43,28 @@ export function parse(html) {
   return new DOMParser().parseFromString(html, "text/html");
 }
 
+/**
+ * Gives a page of the site, and its address after any redirect. With no answer, the page is empty.
+ * @param {URL | string} address
+ * @param {AbortSignal} [signal]
+ */
+export async function fetchPage(address, signal) {
+  try {
+    const response = await fetch(address, { signal });
+    return { page: parse(await response.text()), url: new URL(response.url) };
+  } catch {
+    return { page: parse(""), url: new URL(address) };
+  }
+}
+
+/**
+ * Tells the reader whether what the page shows may be out of date, as the server is gone or their login has ended.
+ * @param {boolean} outdated
+ */
+export function markOutdated(outdated) {
+  find("#outdated", HTMLElement).hidden = !outdated;
+}
+
 /** @param {MouseEvent | KeyboardEvent} event */
 export function hasModifier(event) {
   return event.ctrlKey || event.metaKey || event.altKey || event.shiftKey;

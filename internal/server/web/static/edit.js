@@ -1,28 +1,24 @@
 // @ts-check
 // Edits staff cells in place. An editor stays in its cell until what was typed is saved, or given up.
+// After each attempt to save, the document gets the event "edited".
 
-import { around, find, hasModifier, localiseTimes, parse, say } from "./dom.js";
+import { around, find, hasModifier, parse, say } from "./dom.js";
 
 /** @type {Set<Editor>} */
 const editors = new Set();
 let edits = 0;
 
-export function isEditing() {
-  for (const editor of editors) {
-    if (!editor.cell.isConnected) editors.delete(editor); // the back button has taken its row
-  }
-  return editors.size > 0;
-}
+export const isEditing = () => editors.size > 0;
 
-/** Counts the edits that were tried, by which a page that was fetched meanwhile can be known to be stale. */
+/** Goes up as a save starts and as it ends, by which what was fetched meanwhile can be known to be stale. */
 export const editsMade = () => edits;
 
-/** Waits for the saves that are under way, and reports whether nothing is left unsaved. What is gets the focus. */
-export async function finishEditing() {
-  await Promise.all([...editors].map((editor) => editor.saving));
-  if (!isEditing()) return true;
-  [...editors][0].field.focus();
-  return false;
+/** Saves what is being typed. An edit that has failed gets the focus instead, as only its author can settle it. */
+export function finishEditing() {
+  for (const editor of editors) {
+    if (editor.fault.textContent) editor.field.focus();
+    else editor.save();
+  }
 }
 
 class Editor {
@@ -97,16 +93,18 @@ class Editor {
       this.saving = undefined;
       this.box.ariaBusy = null;
       this.field.toggleAttribute("readonly", false);
+      edits++;
+      document.dispatchEvent(new Event("edited"));
     });
   }
 
   async send() {
     const body = new URLSearchParams({ seen: this.link.dataset.seen ?? "", value: this.field.value });
-    if (around(this.cell, "[data-whole]")) body.set("whole", "");
+    const url = this.link.href + (around(this.cell, "[data-whole]") ? "&whole" : "");
     /** @type {{cell?: string, message?: string}} */
     let answer;
     try {
-      answer = await (await fetch(this.link.href, { method: "POST", body, headers: { Accept: "application/json" } })).json();
+      answer = await (await fetch(url, { method: "POST", body, headers: { Accept: "application/json" } })).json();
     } catch {
       answer = { message: say("The server cannot be reached.") };
     }
@@ -118,7 +116,6 @@ class Editor {
     if (answer.message || !answer.cell) return this.fail(answer.message ?? "");
     this.close();
     find("#announcer", HTMLElement).textContent = say("Saved");
-    void renewTimeline();
   }
 
   /** @param {string} message */
@@ -157,31 +154,23 @@ function below(link) {
 
 /**
  * @param {HTMLElement} link
- * @param {string} [letter] what was typed to start the edit
+ * @param {string} [key] the one that starts the edit, if it is to be typed too
  */
-function open(link, letter = "") {
+function open(link, key = "") {
   const cell = around(link, ".staff");
   if (!cell || cell.querySelector(".editor")) return;
   const editor = new Editor(cell);
   const { field } = editor;
   if (field instanceof HTMLSelectElement) {
     editor.box.classList.add("silent");
-    field.value = letter === "Delete" ? "" : String(field.value !== "true");
+    field.value = key === "Delete" ? "" : String(field.value !== "true");
     return editor.save();
   }
   field.focus();
-  if (field instanceof HTMLTextAreaElement) field.setRangeText(letter, field.value.length, field.value.length, "end");
-}
-
-async function renewTimeline() {
-  const timeline = document.getElementById("timeline");
-  if (!timeline) return;
-  const asked = edits;
-  const page = parse(await fetch(location.href).then((response) => response.text(), () => ""));
-  const fresh = page.getElementById("timeline");
-  if (!fresh || asked !== edits) return;
-  localiseTimes(fresh);
-  timeline.replaceChildren(...fresh.childNodes);
+  editor.box.scrollIntoView({ block: "nearest", inline: "nearest" });
+  if (!(field instanceof HTMLTextAreaElement)) return;
+  // Typing adds to a note, but replaces a number.
+  field.setSelectionRange(key && link.dataset.type !== "text" ? 0 : field.value.length, field.value.length);
 }
 
 document.addEventListener("click", (event) => {
@@ -193,13 +182,15 @@ document.addEventListener("click", (event) => {
 
 document.addEventListener("keydown", (event) => {
   const link = around(event.target, ".editable");
-  if (!link || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.key === " " || event.key === "F2") open(link);
-  else if (link.dataset.type === "bool" ? event.key === "Delete" : event.key.length === 1) open(link, event.key);
-  else return;
-  event.preventDefault();
+  if (!link || ((event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph"))) return;
+  if (event.key === " " || event.key === "F2") {
+    event.preventDefault();
+    open(link);
+  } else if (link.dataset.type === "bool" ? event.key === "Delete" : /^(.|Dead)$/u.test(event.key)) {
+    open(link, event.key); // the browser goes on to type the key, into the field that now has the focus
+  }
 });
 
 addEventListener("beforeunload", (event) => {
-  if (isEditing() && [...editors].some((editor) => editor.field.value !== editor.untouched)) event.preventDefault();
+  if ([...editors].some((editor) => editor.field.value !== editor.untouched)) event.preventDefault();
 });

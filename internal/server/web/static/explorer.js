@@ -59,6 +59,11 @@ function report(status, failed, content) {
   result.replaceChildren(content);
 }
 
+/** Writes the query to the address, which outlasts a reload or a change of language. */
+function remember() {
+  history.replaceState(null, "", "#" + new URLSearchParams({ query: query.value, variables: variables.value }));
+}
+
 async function run() {
   const number = ++runs;
   const given = variables.value.trim() || "{}";
@@ -67,7 +72,7 @@ async function run() {
   } catch (error) {
     return report("", true, say("The variables are not valid JSON: %s", error instanceof Error ? error.message : ""));
   }
-  history.replaceState(null, "", "#" + new URLSearchParams({ query: query.value, variables: variables.value }));
+  remember();
   outcome.textContent = say("Running…");
   const started = performance.now();
   try {
@@ -96,13 +101,21 @@ function press(editor, event) {
   document.execCommand("insertText", false, "\n" + indent); // unlike setting the value, this can be undone
 }
 
-for (const editor of [query, variables]) editor.addEventListener("keydown", (event) => press(editor, event));
+for (const editor of [query, variables]) {
+  editor.addEventListener("keydown", (event) => press(editor, event));
+  editor.addEventListener("change", remember);
+}
 find("#execute", HTMLElement).addEventListener("click", run);
 
 // A query from a link is shown but never run, as it could be a mutation.
-const linked = new URLSearchParams(location.hash.slice(1));
-query.value = linked.get("query") ?? "";
-variables.value = linked.get("variables") ?? "";
+function recall() {
+  const linked = new URLSearchParams(location.hash.slice(1));
+  query.value = linked.get("query") ?? "";
+  variables.value = linked.get("variables") ?? "";
+}
+
+recall();
+addEventListener("hashchange", recall);
 void showSchema(find("#schema", HTMLElement));
 const example = query.value ? "" : await exampleQuery(find("#explorer", HTMLElement).dataset.table ?? "").catch(() => "");
 query.value ||= example;

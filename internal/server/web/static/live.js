@@ -2,8 +2,9 @@
 // Follows the links and forms of the search page without leaving it, so that the map and the focus stay.
 // After each change the document gets the event "swapped".
 
-import { around, find, hasModifier, parse } from "./dom.js";
+import { around, fetchPage, find, hasModifier, markOutdated } from "./dom.js";
 import { editsMade, finishEditing, isEditing } from "./edit.js";
+import { Wish } from "./wish.js";
 
 const main = find("main", HTMLElement);
 const typingPause = 300;
@@ -11,9 +12,8 @@ const refreshPause = 250;
 
 /** @type {AbortController | undefined} */
 let underWay;
-let typingTimer = 0;
-let refreshTimer = 0;
-let pointerDown = false;
+/** @type {Wish | undefined} what the reader has asked for, until the page shows it */
+let wish;
 /** Whether the newest entry of the history came of typing, which further typing then replaces. */
 let typed = false;
 
@@ -29,51 +29,74 @@ export function amend(params) {
 }
 
 /** Brings the page in line with its address, as soon as that gets in nobody's way. */
-export function refresh() {
-  main.dataset.stale = "";
-  clearTimeout(refreshTimer);
-  refreshTimer = setTimeout(async () => {
-    if (isBusy()) return refresh();
-    const [address, edits] = [location.href, editsMade()];
-    const answer = await fetch(address).then((response) => response.text(), () => "");
-    if (isBusy() || address !== location.href || edits !== editsMade()) return refresh();
-    delete main.dataset.stale;
-    const page = parse(answer);
-    if (page.getElementById("rows")) swap(page, "refresh");
-  }, refreshPause);
+export async function refresh() {
+  if (wish) return; // its address follows the map too
+  const answer = await load(() => new URL(location.href), refreshPause);
+  if (!answer) return;
+  const found = Boolean(answer.page.getElementById("rows"));
+  markOutdated(!found);
+  if (found) swap(answer.page, "refresh");
 }
 
-function isBusy() {
-  return Boolean(underWay || pointerDown || isEditing() || document.querySelector(":popover-open"));
-}
+/** @param {number} milliseconds */
+const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+/** Reports whether a swap would take away what is being typed, or clicked. */
+const isInUse = () => isEditing() || Boolean(main.querySelector("form:popover-open, [data-live] :is(a, button, td):active"));
 
 /**
- * @param {URL} url
- * @param {"link" | "typing" | "history"} cause
+ * Fetches a page that can be swapped in at once, or gives nothing if another has been asked for meanwhile.
+ * @param {() => URL} address
+ * @param {number} delay
  */
-async function visit(url, cause) {
-  clearTimeout(typingTimer);
-  if (!(await finishEditing()) && cause !== "history") return;
-  // The page's links may not know yet where the map has moved.
-  for (const [name, value] of new URLSearchParams(location.search)) {
-    if (name === "near" || name === "zoom") url.searchParams.set(name, value);
-  }
+async function load(address, delay) {
   underWay?.abort();
   const { signal } = (underWay = new AbortController());
-  main.ariaBusy = "true";
-  const response = await fetch(url, { signal }).catch(() => undefined);
-  const page = parse((await response?.text().catch(() => "")) ?? "");
-  if (signal.aborted) return;
-  underWay = undefined;
-  main.ariaBusy = null;
-  // The browser is better at showing a login, an error or a lost connection.
-  if (!response || !page.getElementById("rows")) return location.assign(url);
+  const untilFree = async () => {
+    while (!signal.aborted && isInUse()) await pause(50);
+  };
+  main.dataset.stale = "";
+  await pause(delay);
+  while (!signal.aborted) {
+    if (wish) main.ariaBusy = "true";
+    await untilFree();
+    const [url, edits] = [address(), editsMade()];
+    const answer = await fetchPage(url, signal);
+    await untilFree();
+    if (signal.aborted || edits !== editsMade() || url.href !== address().href) continue;
+    delete main.dataset.stale;
+    main.ariaBusy = null;
+    return answer;
+  }
+}
 
-  if (cause === "typing" && typed) history.replaceState(null, "", response.url);
-  else if (cause !== "history" && response.url !== location.href) history.pushState(null, "", response.url);
-  typed = cause === "typing";
-  const words = find("#words", HTMLInputElement);
-  if (cause === "history" || document.activeElement !== words) words.value = find("#words", HTMLInputElement, page).value;
+/** @param {Document} page */
+const searchOf = (page) => find("#rest input", HTMLInputElement, page).value;
+
+/**
+ * @param {Wish} wanted
+ * @param {"link" | "typing" | "history"} cause
+ * @param {number} [delay]
+ */
+async function visit(wanted, cause, delay = 0) {
+  wish = wanted;
+  for (const menu of main.querySelectorAll(".menu:popover-open")) /** @type {HTMLElement} */ (menu).hidePopover();
+  if (delay === 0) finishEditing();
+  const answer = await load(() => wanted.address(), delay);
+  if (!answer) return;
+  const { page, url } = answer;
+  wish = undefined;
+  // The browser is better at showing a login, an error or a lost connection.
+  if (!page.getElementById("rows")) return location.assign(wanted.address());
+  markOutdated(false);
+  // A form that was refused has led to no plain address.
+  if (url.searchParams.has("with")) url.search = searchOf(page);
+
+  if (cause === "history" || (cause === "typing" && typed)) history.replaceState(null, "", url);
+  else if (url.href !== location.href) history.pushState(null, "", url);
+  typed = cause === "typing" && delay > 0;
+  const [words, sought] = [document, page].map((each) => find("#words", HTMLInputElement, each));
+  if (words.value.trim() !== sought.value.trim()) words.value = sought.value;
   swap(page, cause);
 }
 
@@ -83,6 +106,7 @@ async function visit(url, cause) {
  */
 function swap(page, cause) {
   const restoreFocus = rememberFocus(cause === "refresh");
+  const menu = main.querySelector(".menu:popover-open");
   const unfolded = [...document.querySelectorAll("details[id][open]")].map((details) => details.id);
   for (const region of document.querySelectorAll("[data-live]")) {
     const { scrollLeft, scrollTop } = region;
@@ -94,6 +118,7 @@ function swap(page, cause) {
   }
   for (const id of unfolded) document.getElementById(id)?.setAttribute("open", "");
   restoreFocus();
+  if (menu) document.getElementById(`${menu.id}-button`)?.click();
   const rows = find("#rows", HTMLElement);
   if (cause === "link" && rows.getBoundingClientRect().top < 0) rows.scrollIntoView();
   if (cause === "link") /** @type {HTMLElement | null} */ (document.querySelector("[data-open]"))?.click();
@@ -120,34 +145,25 @@ function rememberFocus(sameRows) {
   };
 }
 
-/** @param {HTMLFormElement} form */
-function addressOf(form) {
-  const url = new URL(form.action);
-  for (const [name, value] of new FormData(form)) url.searchParams.append(name, String(value));
-  return url;
-}
-
 if (document.getElementById("rows")) {
   const search = find("#search", HTMLFormElement);
+  const words = find("#words", HTMLInputElement);
+  const wished = () => wish ?? new Wish(searchOf(document));
   main.addEventListener("click", (event) => {
-    const link = around(event.target, "[data-live] a[href]");
+    const link = around(event.target, "[data-live] a[href]:not(.skip)");
     if (!(link instanceof HTMLAnchorElement) || hasModifier(event) || around(link, "tbody")) return;
     if (link.pathname !== new URL(search.action).pathname) return;
     event.preventDefault();
-    void visit(new URL(link.href), "link");
+    void visit(wished().follow(link, searchOf(document)), "link");
   });
   main.addEventListener("submit", (event) => {
-    if (!(event.target instanceof HTMLFormElement)) return;
+    const form = event.target;
+    if (!(form instanceof HTMLFormElement)) return;
     event.preventDefault();
-    void visit(addressOf(event.target), event.target === search ? "typing" : "link").then(() => (typed = false));
+    if (form === search) void visit(wished().seek(words.value), "typing");
+    else void visit(wished().send(form), "link");
   });
-  search.addEventListener("focusout", () => (typed = false));
-  search.addEventListener("input", () => {
-    clearTimeout(typingTimer);
-    typingTimer = setTimeout(() => visit(addressOf(search), "typing"), typingPause);
-  });
-  addEventListener("popstate", () => visit(new URL(location.href), "history"));
-  for (const type of ["pointerdown", "pointerup", "pointercancel", "contextmenu", "blur"]) {
-    addEventListener(type, () => (pointerDown = type === "pointerdown"));
-  }
+  words.addEventListener("blur", () => (typed = false));
+  words.addEventListener("input", () => visit(wished().seek(words.value), "typing", typingPause));
+  addEventListener("popstate", () => visit(new Wish(location.search), "history"));
 }

@@ -65,20 +65,30 @@ async function draw() {
       fetchPlaces(search, area, cell, signal),
       String(everything) === drawnQuery ? [] : fetchPlaces(everything, area, cell / 3, signal),
     ]);
-    const shown = merged(matching);
-    showMarkers(shown);
-    passedOver.clearLayers();
-    for (const { at } of all.filter((place) => !shown.some((other) => touch(other, { ...place, rows: 1 })))) {
-      passedOver.addLayer(L.circleMarker(inView(at), { radius: 3.5, className: "passed-over", interactive: false }));
-    }
+    showPassedOver(all, matching);
+    showMarkers(merged(matching));
     fault.remove();
   } catch (error) {
     if (signal.aborted) return;
+    showPassedOver([], []);
     showMarkers([]);
     fault.textContent = error instanceof Error && error.name === "Error" ? error.message : say("The server cannot be reached.");
     element.append(fault);
   }
   element.ariaBusy = null;
+}
+
+/**
+ * Draws in grey the places that certainly have a row which does not match: those that reach out of every cluster of matches.
+ * @param {Place[]} all
+ * @param {Place[]} matching
+ */
+function showPassedOver(all, matching) {
+  const matched = matching.map(({ bounds }) => L.latLngBounds(bounds));
+  passedOver.clearLayers();
+  for (const { at } of all.filter(({ bounds }) => !matched.some((area) => area.contains(bounds)))) {
+    passedOver.addLayer(L.circleMarker(inView(at), { radius: 3.5, className: "passed-over", interactive: false }));
+  }
 }
 
 /**
@@ -177,7 +187,7 @@ function unfold(place) {
 function centreOn(place, zoom) {
   amend(new URLSearchParams({ near: `${place.lat},${place.lng}` }));
   map.setView(place, zoom, { animate: false });
-  refresh();
+  void refresh();
 }
 
 /** @param {string} key */
@@ -189,7 +199,7 @@ function pick(key) {
     row.querySelector("a")?.focus();
   } else {
     amend(new URLSearchParams(key));
-    refresh();
+    void refresh();
   }
 }
 
@@ -210,7 +220,8 @@ async function fit() {
 function followAddress() {
   const params = new URLSearchParams(location.search);
   const centre = parsePlace(params.get("near"));
-  if (centre) map.setView(centre, parseFloat(params.get("zoom") ?? "") || closeUp, { animate: false });
+  const zoom = parseFloat(params.get("zoom") ?? "");
+  if (centre) map.setView(centre, Number.isNaN(zoom) ? closeUp : zoom, { animate: false });
   return Boolean(centre);
 }
 
@@ -222,7 +233,7 @@ function tellAddress() {
   // The map's centre is only as exact as a pixel.
   if (!known || map.project(known).distanceTo(map.project(centre)) > 2) {
     amend(new URLSearchParams({ near: `${centre.lat},${centre.lng}` }));
-    refresh();
+    void refresh();
   }
   amend(new URLSearchParams({ zoom: String(map.getZoom()) }));
 }
