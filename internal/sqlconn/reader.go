@@ -99,6 +99,19 @@ func (r *reader) Close() error {
 	return rows.Close()
 }
 
+// Widened gives the kind in which to read a column that was expected to be of one kind, and that the server says is of
+// another. They differ if a load has just widened it, and reading it as expected would make 7 of 007.
+func Widened(expected, found record.Kind) record.Kind {
+	switch {
+	case found == record.Text && expected != record.JSON, // which MySQL keeps as text
+		expected == record.Int && found == record.Decimal,
+		found == record.Float && (expected == record.Int || expected == record.Decimal),
+		expected == record.Date && (found == record.Timestamp || found == record.Instant):
+		return found
+	}
+	return expected
+}
+
 // Canonical keeps in b a cell, as [Rows] gives it, as a value of a kind, or as Text if it is none.
 func Canonical(b *record.Batch, kind record.Kind, cell []byte) record.Value {
 	if grown, ok := appendCanonical(b.Buffer, kind, cell); ok {

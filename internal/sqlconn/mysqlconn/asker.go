@@ -36,7 +36,8 @@ func (a *asker) Ask(ctx context.Context, sql string, types []record.Kind, args [
 		return err
 	}
 	r := &rows{ctx: ctx, conn: a.conn, queries: []string{sql}}
-	if _, err := r.start(); err != nil {
+	columns, err := r.start()
+	if err != nil {
 		return a.conn.explain(ctx, err)
 	}
 	for {
@@ -50,7 +51,7 @@ func (a *asker) Ask(ctx context.Context, sql string, types []record.Kind, args [
 		for i, cell := range cells {
 			var v record.Value
 			if cell != nil {
-				v = sqlconn.Canonical(&a.batch, types[i], cell)
+				v = sqlconn.Canonical(&a.batch, sqlconn.Widened(types[i], columns[i].Kind), cell)
 			}
 			a.row = append(a.row, v)
 		}

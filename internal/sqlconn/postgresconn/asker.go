@@ -23,6 +23,7 @@ type asker struct {
 	statements map[string]*pgconn.StatementDescription
 	batch      record.Batch
 	row        []record.Value
+	kinds      []record.Kind
 }
 
 // NewAsker connects outside the pool.
@@ -61,10 +62,16 @@ func (a *asker) ask(ctx context.Context, sql string, types []record.Kind, args [
 	if err != nil {
 		return a.conn.db.explain(ctx, err)
 	}
+	a.kinds = a.kinds[:0]
+	for i, field := range result.FieldDescriptions() {
+		if a.kinds = append(a.kinds, types[i]); types[i] != record.Text && field.DataTypeOID != parameterTypes[types[i]] {
+			a.kinds[i] = sqlconn.Widened(types[i], kindOf(field.DataTypeOID))
+		}
+	}
 	for result.NextRow() {
 		a.batch.Buffer, a.row = a.batch.Buffer[:0], a.row[:0]
 		for i, cell := range result.Values() {
-			v := record.Value{Kind: types[i], Data: cell}
+			v := record.Value{Kind: a.kinds[i], Data: cell}
 			switch {
 			case cell == nil:
 				v.Kind = record.Null
@@ -96,7 +103,7 @@ func (a *asker) start(ctx context.Context, sql string, args []record.Value) (*pg
 			return nil, err
 		}
 	}
-	return a.conn.raw.ExecPrepared(ctx, statement.Name, parameters(args), nil, nil), nil
+	return a.conn.raw.ExecStatement(ctx, statement, parameters(args), nil, nil), nil
 }
 
 func (a *asker) prepare(ctx context.Context, sql string, args []record.Value) (*pgconn.StatementDescription, error) {
