@@ -66,6 +66,8 @@ type connection struct {
 	*sqlitelib.Conn
 	// file is what was opened, since the path may come to name another. It is nil if the connection is not to be reused.
 	file fs.FileInfo
+	// wrote is set once it has committed a change.
+	wrote bool
 }
 
 // stat describes the database's file, or gives nil if there is none or it is empty.
@@ -117,7 +119,7 @@ func (d *dialect) connect(file fs.FileInfo) (*connection, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &connection{conn, file}, nil
+	return &connection{Conn: conn, file: file}, nil
 }
 
 // release ends a connection's transaction, and keeps or closes it.
@@ -240,6 +242,11 @@ func (d *dialect) Close() error {
 	defer d.mutex.Unlock()
 	var err error
 	for _, c := range d.idle {
+		// A server keeps the log in being, and SQLite would apply what it holds to a file that takes this one's place.
+		if file, _ := d.stat(); c.wrote && os.SameFile(c.file, file) {
+			c.SetWaiting(false)
+			_ = c.Exec(context.Background(), "PRAGMA wal_checkpoint(TRUNCATE)") // the commits stand without it
+		}
 		err = errors.Join(err, c.Close())
 	}
 	d.idle, d.closed = nil, true

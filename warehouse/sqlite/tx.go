@@ -122,7 +122,7 @@ func (t *tx) Commit(ctx context.Context) error {
 	if err := t.conn.Exec(context.WithoutCancel(ctx), "COMMIT"); err != nil {
 		return err
 	}
-	if t.scrub {
+	if t.conn.wrote = true; t.scrub {
 		return t.vacuum(ctx)
 	}
 	// The commit stands even if the log cannot be copied to the file now. The next writer will do it.
