@@ -75,7 +75,7 @@ type Source struct {
 	// Shape changes when anything but the table's rows does.
 	Shape uint64
 
-	catalog string
+	catalog, runs string
 }
 
 // Contents reads the catalog, or gives known, which may be nil, if a quick look shows no change.
@@ -114,7 +114,7 @@ func (c *Contents) read(ctx context.Context, v *view) error {
 		if exists, err := v.Exists(ctx, t.History); err != nil {
 			return err
 		} else if exists {
-			c.Tables = append(c.Tables, &Source{t.public(), v.Name(t.Current), v.Name(t.History), t.shapeHash(), catalog})
+			c.Tables = append(c.Tables, &Source{t.public(), v.Name(t.Current), v.Name(t.History), t.shapeHash(), catalog, v.Name(runsTable.name)})
 		}
 	}
 	slices.SortFunc(c.Tables, func(a, b *Source) int { return strings.Compare(a.Name, b.Name) })
@@ -129,10 +129,14 @@ func (t *table) shapeHash() uint64 {
 	return xxh3.Hash(text)
 }
 
-// Extent is how far a table's history reaches. For as long as Edition stays the same, the history only grows at its end.
+// Extent is how far a table's history reaches. Edition changes whenever garner rewrites what it has stored.
 type Extent struct {
 	Edition string
 	LastSeq int64
+
+	// The warehouse's last run, with its start, tells it from a copy that has gone its own way.
+	run     int64
+	started string
 }
 
 // ErrReshaped is wrapped in the error of using a Source that is out of date.
@@ -144,11 +148,13 @@ func (w *Warehouse) Extent(ctx context.Context, s *Source) (extent Extent, err e
 	if err != nil {
 		return extent, err
 	}
-	sql := `SELECT "id", "definition", (SELECT max("_seq") FROM ` + s.History + `) FROM ` + s.catalog + ` WHERE "name" = ?`
+	lastRun := ` FROM ` + s.runs + ` ORDER BY "run" DESC LIMIT 1)`
+	sql := `SELECT "id", "definition", (SELECT max("_seq") FROM ` + s.History + `), (SELECT "run"` + lastRun + `, (SELECT "started_at"` + lastRun +
+		` FROM ` + s.catalog + ` WHERE "name" = ?`
 	t := &table{Name: s.Name}
-	err = live.Ask(ctx, sql, []record.Kind{record.Int, record.Text, record.Int}, []record.Value{record.TextValue(s.Name)},
+	err = live.Ask(ctx, sql, []record.Kind{record.Int, record.Text, record.Int, record.Int, record.Instant}, []record.Value{record.TextValue(s.Name)},
 		func(row []record.Value) error {
-			t.ID, extent.LastSeq = row[0].Int(), row[2].Int()
+			t.ID, extent.LastSeq, extent.run, extent.started = row[0].Int(), row[2].Int(), row[3].Int(), row[4].String()
 			return json.Unmarshal(row[1].Data, t)
 		})
 	if err == nil && t.shapeHash() != s.Shape {
@@ -156,6 +162,21 @@ func (w *Warehouse) Extent(ctx context.Context, s *Source) (extent Extent, err e
 	}
 	extent.Edition = fmt.Sprint(t.ID, t.Revision, s.Shape, xxh3.HashString(t.Salt))
 	return extent, err
+}
+
+// Continues reports whether a table's history has only grown at its end from one extent to a later one.
+func (w *Warehouse) Continues(ctx context.Context, s *Source, earlier, later Extent) (bool, error) {
+	live, err := w.Live()
+	if err != nil || earlier.Edition != later.Edition || earlier.LastSeq > later.LastSeq {
+		return false, err
+	}
+	var started string
+	sql := `SELECT "started_at" FROM ` + s.runs + ` WHERE "run" = ? LIMIT 1`
+	err = live.Ask(ctx, sql, []record.Kind{record.Instant}, ints(earlier.run), func(row []record.Value) error {
+		started = row[0].String()
+		return nil
+	})
+	return started == earlier.started, err
 }
 
 // Moment is a Point in one table's history.

@@ -31,6 +31,9 @@ func ParsePoint(text string) (Point, error) {
 	if err != nil {
 		return Point{}, usagef("%q is neither a run's number nor a time such as 2024-03-01 or 2024-03-01T09:30:00+01:00", text)
 	}
+	if at.IsZero() { // which would be now; times count to the microsecond
+		at = at.Add(time.Nanosecond)
+	}
 	return Point{Time: at}, nil
 }
 

@@ -8,9 +8,9 @@ import (
 	"github.com/garner/garner/record"
 )
 
-// A column has a dictionary until it has more values than a byte can name, or a long one.
+// A column has a dictionary until it has too many values, or a long one.
 const (
-	maxEntries    = 256
+	maxEntries    = 1 << 14
 	maxEntryBytes = 200
 )
 
@@ -19,8 +19,8 @@ type Dictionary struct {
 	// Entries starts with null. A value's position is its code.
 	Entries []Entry
 
-	codes  []uint8
-	byText map[string]uint8
+	codes  []uint16
+	byText map[string]uint16
 }
 
 // Entry is a value, with how many rows were added with it, and the first of them.
@@ -29,11 +29,8 @@ type Entry struct {
 	Rows, First int
 }
 
-// Codes marks some of a dictionary's values.
-type Codes [maxEntries]bool
-
 // Code gives that of a value, which may be null, if a row has had it.
-func (d *Dictionary) Code(v record.Value) (code uint8, known bool) {
+func (d *Dictionary) Code(v record.Value) (code uint16, known bool) {
 	if v.IsNull() {
 		return 0, true
 	}
@@ -41,19 +38,17 @@ func (d *Dictionary) Code(v record.Value) (code uint8, known bool) {
 	return code, known
 }
 
-// Rows gives the rows that have one of some values.
-func (d *Dictionary) Rows(wanted *Codes) Set {
-	var bit [maxEntries]uint64
-	for code, is := range wanted {
-		if is {
-			bit[code] = 1
-		}
+// Rows gives the rows that have one of some codes.
+func (d *Dictionary) Rows(wanted []uint16) Set {
+	var bit [maxEntries]uint8
+	for _, code := range wanted {
+		bit[code] = 1
 	}
 	rows := NewSet(len(d.codes))
 	for i := range rows {
 		var word uint64
-		for at, code := range d.codes[i*64 : min(i*64+64, len(d.codes))] {
-			word |= bit[code] << (at & 63)
+		for _, code := range slices.Backward(d.codes[i*64 : min(i*64+64, len(d.codes))]) {
+			word = word<<1 | uint64(bit[code%maxEntries])
 		}
 		rows[i] = word
 	}
@@ -62,13 +57,13 @@ func (d *Dictionary) Rows(wanted *Codes) Set {
 
 // Counts counts some rows by their code.
 func (d *Dictionary) Counts(rows Set) []int {
-	var counts [maxEntries]int
+	counts := make([]int, len(d.Entries))
 	for i, word := range rows {
 		for codes := d.codes[i*64:]; word != 0; word &= word - 1 {
 			counts[codes[bits.TrailingZeros64(word)]]++
 		}
 	}
-	return slices.Clone(counts[:len(d.Entries)])
+	return counts
 }
 
 // successor shares the codes, which are only ever added to.
@@ -83,18 +78,18 @@ func (d *Dictionary) add(row int, v record.Value) bool {
 		if len(d.Entries) == maxEntries || len(v.Data) > maxEntryBytes {
 			return false
 		}
-		code = uint8(len(d.Entries))
+		code = uint16(len(d.Entries))
 		d.byText[v.String()], d.Entries = code, append(d.Entries, Entry{Value: v.Clone(), First: row})
 	}
 	d.Entries[code].Rows++
-	d.pad(row)
-	d.codes = append(d.codes, code)
+	d.codes = append(padded(d.codes, row), code)
 	return true
 }
 
-// pad adds nulls up to a row.
-func (d *Dictionary) pad(row int) {
-	if missing := row - len(d.codes); missing > 0 {
-		d.codes = append(d.codes, make([]uint8, missing)...)
+// padded adds zeros, which stand for null, up to a row.
+func padded[T any](cells []T, row int) []T {
+	if missing := row - len(cells); missing > 0 {
+		return append(cells, make([]T, missing)...)
 	}
+	return cells
 }

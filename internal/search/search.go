@@ -1,5 +1,5 @@
 // Package search is an index in memory of rows that are numbered from 0. It finds them by the start of
-// a word, whatever its case and accents, and counts them by the columns that have few values.
+// a word, whatever its case and accents, and filters, sorts and counts them by their columns.
 package search
 
 import (
@@ -11,17 +11,19 @@ import (
 
 // Index never changes, and so is safe for concurrent use. [Index.Extend] makes a longer one.
 type Index struct {
-	// Dictionaries has one for each column, but nil for those with many values.
-	Dictionaries []*Dictionary
+	Columns []*Column
 
 	segments []*segment
 }
 
-// New gives an index of no rows.
-func New(columns int) *Index {
-	x := &Index{Dictionaries: make([]*Dictionary, columns)}
-	for i := range x.Dictionaries {
-		x.Dictionaries[i] = &Dictionary{Entries: []Entry{{}}, byText: map[string]uint8{}}
+// New gives an index of no rows. A column whose kind is Null or JSON cannot be compared or sorted.
+func New(kinds ...record.Kind) *Index {
+	x := &Index{}
+	for _, kind := range kinds {
+		if kind == record.JSON {
+			kind = record.Null
+		}
+		x.Columns = append(x.Columns, &Column{kind: kind, Dictionary: &Dictionary{Entries: []Entry{{}}, byText: map[string]uint16{}}})
 	}
 	return x
 }
@@ -51,11 +53,9 @@ type Builder struct {
 
 // Extend starts an index that has the rows of this one, and more. A builder that is given up needs no closing.
 func (x *Index) Extend() *Builder {
-	next := &Index{Dictionaries: slices.Clone(x.Dictionaries), segments: slices.Clone(x.segments)}
-	for i, d := range next.Dictionaries {
-		if d != nil {
-			next.Dictionaries[i] = d.successor()
-		}
+	next := &Index{segments: slices.Clone(x.segments)}
+	for _, c := range x.Columns {
+		next.Columns = append(next.Columns, c.successor())
 	}
 	return &Builder{index: next, draft: &draft{}}
 }
@@ -70,9 +70,7 @@ func (b *Builder) Add(row int, values []record.Value) {
 	}
 	b.draft.last = row
 	for i, v := range values {
-		if d := b.index.Dictionaries[i]; d != nil && !d.add(row, v) {
-			b.index.Dictionaries[i] = nil
-		}
+		b.index.Columns[i].add(row, v)
 		switch v.Kind {
 		case record.Null, record.Bool, record.Bytes:
 		case record.JSON:
@@ -120,20 +118,16 @@ func (b *Builder) Finish(rows int) *Index {
 	b.flush()
 	b.collect()
 	b.index.segments = settle(b.index.segments)
-	for _, d := range b.index.Dictionaries {
-		if d != nil {
-			d.pad(rows)
-		}
+	for _, c := range b.index.Columns {
+		c.pad(rows)
 	}
 	return b.index
 }
 
 // Size gives about how many bytes of memory the index takes.
 func (x *Index) Size() (bytes int) {
-	for _, d := range x.Dictionaries {
-		if d != nil {
-			bytes += len(d.codes) + len(d.Entries)*maxEntryBytes
-		}
+	for _, c := range x.Columns {
+		bytes += c.Size()
 	}
 	for _, s := range x.segments {
 		bytes += len(s.text) + 2*len(s.rows) + 8*len(s.starts)

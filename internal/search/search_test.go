@@ -12,7 +12,7 @@ import (
 )
 
 func Example() {
-	builder := search.New(1).Extend()
+	builder := search.New(record.Text).Extend()
 	builder.Add(0, []record.Value{record.TextValue("Anna Müller")})
 	builder.Add(1, []record.Value{record.TextValue("Bo Strauß")})
 	found := search.NewSet(2)
@@ -22,7 +22,7 @@ func Example() {
 }
 
 func finds(text, sought string) bool {
-	builder := search.New(1).Extend()
+	builder := search.New(record.Text).Extend()
 	builder.Add(0, []record.Value{record.TextValue(text)})
 	index := builder.Finish(1)
 	return !slices.ContainsFunc(search.Words(sought), func(word string) bool {
@@ -60,7 +60,7 @@ func FuzzTextFindsItself(f *testing.F) {
 
 func TestEachIndexOfAGrowingSeriesKeepsItsAnswers(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
-	index, texts := search.New(2), []string{}
+	index, texts := search.New(record.Text, record.Bool), []string{}
 	series := map[int]*search.Index{}
 	for _, added := range []int{1, 1, 3, 70_000, 5, 5, 0, 61_000, 900, 2} {
 		builder := index.Extend()
@@ -87,8 +87,8 @@ func TestEachIndexOfAGrowingSeriesKeepsItsAnswers(t *testing.T) {
 			if !slices.Equal(got, want) {
 				t.Errorf("%s in %d rows: got %d, want %d", word, rows, got.Count(), want.Count())
 			}
-			if flags := index.Dictionaries[1]; word == "p" &&
-				(!slices.Equal(flags.Rows(&search.Codes{1: true}), want) || flags.Counts(search.FullSet(rows))[0] != rows-want.Count()) {
+			if flags := index.Columns[1].Dictionary; word == "p" &&
+				(!slices.Equal(flags.Rows([]uint16{1}), want) || flags.Counts(search.FullSet(rows))[0] != rows-want.Count()) {
 				t.Errorf("the dictionary of %d rows is wrong", rows)
 			}
 		}

@@ -45,6 +45,24 @@ func (s Set) And(other Set) Set {
 	return both
 }
 
+// Or gives the rows that are in either. other has at least as much room.
+func (s Set) Or(other Set) Set {
+	either := make(Set, len(s))
+	for i, word := range s {
+		either[i] = word | other[i]
+	}
+	return either
+}
+
+// Without gives the rows that are not in other, which has at least as much room.
+func (s Set) Without(other Set) Set {
+	rest := make(Set, len(s))
+	for i, word := range s {
+		rest[i] = word &^ other[i]
+	}
+	return rest
+}
+
 // Count gives how many rows are in.
 func (s Set) Count() (n int) {
 	for _, word := range s {

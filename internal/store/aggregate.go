@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/garner/garner/internal/search"
 	"github.com/garner/garner/record"
 )
 
@@ -173,7 +174,7 @@ func (t *tally) add(v record.Value) {
 		t.misfit = true
 	case t.Function == Sum || t.Function == Mean:
 		t.sum.add(v.Data)
-	case t.count == 1, t.Function == Min && compareValues(v, t.best) < 0, t.Function == Max && compareValues(v, t.best) > 0:
+	case t.count == 1, t.Function == Min && search.Compare(v, t.best) < 0, t.Function == Max && search.Compare(v, t.best) > 0:
 		t.best = record.Value{Kind: v.Kind, Data: append(t.best.Data[:0], v.Data...)}
 	}
 }
@@ -205,22 +206,6 @@ func (t *tally) result() (record.Value, error) {
 		return record.Value{}, refuse(Invalid, "the sum of %s is too large for a float", t.Column.Name)
 	}
 	return floatValue(f), nil
-}
-
-// compareValues sorts two canonical values of one kind.
-func compareValues(a, b record.Value) int {
-	if a.Kind != b.Kind {
-		return cmp.Compare(a.Kind, b.Kind)
-	}
-	switch a.Kind {
-	case record.Int:
-		return cmp.Compare(a.Int(), b.Int())
-	case record.Decimal, record.Float:
-		return cmp.Compare(a.Float(), b.Float())
-	case record.Instant:
-		return a.Time().Compare(b.Time())
-	}
-	return bytes.Compare(a.Data, b.Data)
 }
 
 // exactSum adds numbers as they are spelled, so that neither their order nor a database changes the result.

@@ -14,15 +14,16 @@ import (
 // The limits of a query, which keep it within those of every database.
 const (
 	// MaxFilterDepth counts a link as LinkDepth levels.
-	MaxFilterDepth   = 32
-	LinkDepth        = 6
-	MaxFilterTerms   = 400
-	MaxFilterLinks   = 12
-	MaxFilterValues  = 10_000
-	MaxFilterBytes   = 1 << 20
-	MaxPatternLength = 200
-	MaxOrderColumns  = 16
-	MaxSearchBytes   = 1000
+	MaxFilterDepth    = 32
+	LinkDepth         = 6
+	MaxFilterTerms    = 4000
+	MaxFilterPatterns = 200
+	MaxFilterLinks    = 12
+	MaxFilterValues   = 10_000
+	MaxFilterBytes    = 1 << 20
+	MaxPatternLength  = 200
+	MaxOrderColumns   = 16
+	MaxSearchBytes    = 1000
 
 	// unlimited is a limit or offset that no table reaches, and that the sum of two does not overflow.
 	unlimited = 1 << 61
@@ -37,7 +38,7 @@ type reading struct {
 	// gave is set once the caller has been given a row.
 	gave bool
 
-	terms, links, values, bytes int
+	terms, links, patterns, values, bytes int
 }
 
 // newReading goes by names, so a query that was made from another model gets no more than this one has.
@@ -189,7 +190,12 @@ func (r *reading) checkCompare(t *Table, f Compare) (_ Filter, err error) {
 		return nil, err
 	}
 	c, ranges, likes := f.Column, f.Operator >= Greater && f.Operator <= LessOrEqual, f.Operator >= Like
+	if likes {
+		r.patterns++
+	}
 	switch r.values += len(f.Values); {
+	case r.patterns > MaxFilterPatterns:
+		return nil, refuse(Invalid, "a filter has at most %d patterns", MaxFilterPatterns)
 	case r.values > MaxFilterValues:
 		return nil, refuse(Invalid, "a filter has at most %d values", MaxFilterValues)
 	case f.Operator > ILike, f.Operator != In && f.Operator != IsNull && len(f.Values) != 1:

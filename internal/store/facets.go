@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/garner/garner/internal/search"
 	"github.com/garner/garner/record"
 )
 
@@ -73,7 +74,7 @@ func (f *selection) facet(c *Column) Facet {
 		}
 	}
 	slices.SortFunc(facet.Counts, func(a, b FacetCount) int {
-		return cmp.Or(cmp.Compare(b.Rows, a.Rows), cmp.Compare(b.Value.Kind, a.Value.Kind), compareValues(a.Value, b.Value))
+		return cmp.Or(cmp.Compare(b.Rows, a.Rows), cmp.Compare(b.Value.Kind, a.Value.Kind), search.Compare(a.Value, b.Value))
 	})
 	return facet
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"slices"
 
+	"github.com/garner/garner/internal/search"
 	"github.com/garner/garner/record"
 )
 
@@ -12,26 +13,34 @@ const manyVersions = 20_000
 // shortcut gives the index if it happens to be ready and the query, which seeks no words, would make SQL read many rows.
 func (r *reading) shortcut() (*versions, error) {
 	t := r.Table
-	if r.Limit == 0 || r.History || !r.AsOf.IsZero() || sortsBy(r.Order, Distance) {
+	if r.Limit == 0 || r.History || !r.AsOf.IsZero() {
 		return nil, nil
 	}
 	x := r.view.store.indexes.of(t).latest.Load()
-	if x == nil || len(x.seqs) < manyVersions || len(x.cells.Dictionaries) != len(t.stored.Columns) {
+	if x == nil || len(x.seqs) < manyVersions || len(x.cells.Columns) != len(t.stored.Columns) {
 		return nil, nil
+	}
+	loaded := func(c *Column) *search.Column {
+		if at := slices.Index(t.Columns, c); at >= 0 && !c.Staff && c != t.Key[0] {
+			return x.cells.Columns[at]
+		}
+		return nil
 	}
 	// SQL walks the key's index until it has met enough rows, and has none for any other order.
 	scans := len(r.Order) > 0 && r.Order[0].Column != t.Key[0] || t.Keyless
 	walk := float64(r.Offset + r.Limit)
 	for _, term := range conjuncts(And{r.Where, r.view.visible(t)}) {
 		column, values := pickOf(term)
-		at := slices.Index(t.Columns, column)
-		if at >= 0 && column.Staff {
+		switch {
+		case column != nil && column.Staff, uses(term, func(c *Column) bool { return c == Distance }):
 			scans = true
 			continue
-		} else if at < 0 || x.cells.Dictionaries[at] == nil {
+		case passes(term, loaded) > mostPasses:
 			return nil, nil
+		case column == nil || loaded(column).Dictionary == nil:
+			continue
 		}
-		d, rows, first := x.cells.Dictionaries[at], 1, len(x.seqs)
+		d, rows, first := loaded(column).Dictionary, 1, len(x.seqs)
 		for _, v := range values {
 			if code, known := d.Code(v); known {
 				rows, first = rows+d.Entries[code].Rows, min(first, d.Entries[code].First)
@@ -53,10 +62,11 @@ func (f *selection) visit(columns []*Column, sorted bool, visit func([]record.Va
 		return nil
 	case !sorted:
 		return f.fetchAll(slices.Collect(f.rows.From(0)), columns, false, visit)
-	case count <= listedAtOnce:
-		return f.fetch(slices.Collect(f.rows.From(0)), columns, true, f.Limit, f.Offset, visit)
 	}
 	wanted := int(min(count, pick(f.Limit > 0, f.Offset+f.Limit, count)))
+	if window, before := f.window(wanted); window.Count() <= listedAtOnce {
+		return f.fetch(slices.Collect(window.From(0)), columns, true, f.Limit, f.Offset-int64(before), visit)
+	}
 	first, newer, err := f.firstRows(wanted, int(count))
 	if err != nil {
 		return err
@@ -64,6 +74,19 @@ func (f *selection) visit(columns []*Column, sorted bool, visit func([]record.Va
 		return f.fetch(append(first, newer...), columns, true, f.Limit, f.Offset, visit)
 	}
 	return f.fetchAll(first[min(int(f.Offset), len(first)):], columns, true, visit)
+}
+
+// window gives the selected rows that may stand from the query's offset up to a place, and how many stand before them.
+func (f *selection) window(end int) (rows search.Set, before int) {
+	var order []search.Order
+	whole := slices.Clip(f.Order)
+	for _, c := range f.tieBreakers() {
+		whole = append(whole, Order{Column: c})
+	}
+	for _, o := range whole {
+		order = append(order, search.Order{Column: f.column(o.Column), ByRow: o.Column == Seq, Descending: o.Descending, NullsFirst: o.NullsFirst})
+	}
+	return search.Window(f.rows, order, int(f.Offset), end)
 }
 
 // fetch reads some rows of the index from the database, which checks once more that the user may see them.

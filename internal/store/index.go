@@ -141,15 +141,21 @@ func (s *Store) update(ctx context.Context, index *tableIndex, t *Table) (*versi
 	if err != nil || old != nil && old.Extent == extent {
 		return old, err
 	}
-	if old == nil || old.Edition != extent.Edition || old.LastSeq > extent.LastSeq {
+	continues := false
+	if old != nil {
+		if continues, err = s.db.Continues(ctx, t.stored, old.Extent, extent); err != nil {
+			return nil, err
+		}
+	}
+	if !continues {
 		index.latest.Store(nil)
 		// This waits until MySQL has swapped in the tables that the catalog already tells of.
 		if err := s.refresh(ctx, time.Now(), true); err != nil {
 			return nil, err
 		}
-		old = &versions{Extent: warehouse.Extent{Edition: extent.Edition}, cells: search.New(len(t.stored.Columns)), memo: &memo{}}
+		old = &versions{cells: search.New(typesOf(t.Columns[:len(t.stored.Columns)])...), memo: &memo{}}
 	}
-	x, err := s.extend(ctx, old, t, extent.LastSeq)
+	x, err := s.extend(ctx, old, t, extent)
 	if err == nil {
 		err = s.checkEdition(ctx, t, x)
 	}
@@ -169,15 +175,18 @@ func (s *Store) checkEdition(ctx context.Context, t *Table, x *versions) error {
 	return err
 }
 
-// extend gives old with the versions that have come since, which are at least those up to lastSeq.
-func (s *Store) extend(ctx context.Context, old *versions, t *Table, lastSeq int64) (*versions, error) {
+// extend gives old with the versions that have come since, which are at least those of an extent.
+func (s *Store) extend(ctx context.Context, old *versions, t *Table, extent warehouse.Extent) (*versions, error) {
+	x := *old
+	if x.Extent = extent; extent.LastSeq == old.LastSeq {
+		return &x, nil
+	}
 	// A lookup by key costs about as much as reading twenty rows.
-	whole := len(old.seqs) == 0 || (lastSeq-old.LastSeq)*20 > int64(len(old.seqs))
+	whole := len(old.seqs) == 0 || (extent.LastSeq-old.LastSeq)*20 > int64(len(old.seqs))
 	standing, err := s.readStanding(ctx, t, old.LastSeq, whole)
 	if err != nil {
 		return nil, err
 	}
-	x := *old
 	x.LastSeq = max(old.LastSeq, standing.lastSeq)
 	if err := s.readVersions(ctx, &x, t, old.LastSeq); err != nil {
 		return nil, err
@@ -236,9 +245,9 @@ const indexedAtOnce = 100_000
 // readVersions adds to x those after a Seq, up to its last.
 func (s *Store) readVersions(ctx context.Context, x *versions, t *Table, after int64) error {
 	columns := t.Columns[:len(t.stored.Columns)]
-	sql, types := `SELECT "_seq"`, []record.Kind{record.Int}
+	sql, types := `SELECT "_seq"`, append([]record.Kind{record.Int}, typesOf(columns)...)
 	for _, c := range columns {
-		sql, types = sql+`, "`+c.Name+`"`, append(types, c.Type)
+		sql += `, "` + c.Name + `"`
 	}
 	sql += fmt.Sprintf(` FROM %s WHERE "_seq" > ? AND "_seq" <= ? ORDER BY "_seq" LIMIT %d`, t.stored.History, indexedAtOnce)
 	latitude, longitude := slices.Index(columns, t.Latitude), slices.Index(columns, t.Longitude)

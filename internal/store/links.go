@@ -137,10 +137,9 @@ const (
 )
 
 func matchingOf(a, b record.Kind) matching {
-	exact := func(kind record.Kind) bool { return kind == record.Int || kind == record.Decimal }
 	spelled := func(kind record.Kind) bool { return kind == record.Int || kind == record.Date || kind == record.Text }
 	switch {
-	case a == b, exact(a) && exact(b):
+	case a == b, isNumber(a) && isNumber(b):
 		return directly
 	case spelled(a) && spelled(b):
 		return asText

@@ -21,7 +21,7 @@ type memoEntry struct {
 const (
 	memoEntries         = 256
 	memoBytes           = 4 << 20
-	memoBytesPerVersion = 24
+	memoBytesPerVersion = 48
 )
 
 // recall gives the zero T for a key that is not known.

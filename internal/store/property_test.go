@@ -149,7 +149,7 @@ func (g generator) query(rows []plainRow) (q store.Query, all, page []plainRow) 
 		}
 		return 0
 	})
-	q.Limit, q.Offset = []int64{0, 5, 30}[g.IntN(3)], []int64{0, 0, 7}[g.IntN(3)]
+	q.Limit, q.Offset = []int64{0, 5, 30}[g.IntN(3)], []int64{0, 0, 7, 900}[g.IntN(4)]
 	page = all[min(int(q.Offset), len(all)):]
 	return q, all, page[:min(len(page), cmp.Or(int(q.Limit), len(page)))]
 }
@@ -232,6 +232,9 @@ func TestRandomQueriesAgreeWithAPlainModel(t *testing.T) {
 				want[i] = strconv.Itoa(row[0])
 			}
 			same(t, what, g.r.rows(q), strings.Join(want, " "))
+			indexed := q
+			indexed.Indexed = true
+			same(t, what+", by the index", g.r.rows(indexed), strings.Join(want, " "))
 			g.checkFigures(what, q, page)
 			total, _, err := g.r.Facets(t.Context(), q)
 			succeed(t, err)

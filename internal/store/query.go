@@ -26,6 +26,8 @@ type Query struct {
 	Order []Order
 	// Limit is the most rows to give, or 0 for all.
 	Limit, Offset int64
+	// Indexed has the rows found by the table's index, as they are for a Search. That is quickest after [View.Facets].
+	Indexed bool
 }
 
 // Place is a point on the earth, in degrees.

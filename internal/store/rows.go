@@ -43,7 +43,7 @@ func (r *reading) rows(columns []*Column, sorted bool, visit func([]record.Value
 	sorted = sorted || r.Limit > 0 || r.Offset > 0
 	var index *versions
 	var err error
-	if r.searches() {
+	if r.searches() || r.Indexed {
 		index, err = r.view.store.index(r.ctx, r.Table)
 	} else {
 		index, err = r.shortcut()

@@ -102,6 +102,7 @@ func TestLimitsHoldOnEveryDatabase(t *testing.T) {
 		for what, f := range map[string]store.Filter{
 			"depth": nested(store.MaxFilterDepth + 1), "terms": slices.Repeat(store.Or{one}, store.MaxFilterTerms), "values": list(store.MaxFilterValues + 1),
 			"links": links(store.MaxFilterLinks + 1), "6 links deep": chain(6),
+			"patterns":         slices.Repeat(store.Or{r.compare("songs", "title", store.Like, "a")}, store.MaxFilterPatterns+1),
 			"pattern":          r.compare("songs", "title", store.Like, letters+"a"),
 			"a last backslash": r.compare("songs", "title", store.Like, `a\`), "NUL in a pattern": r.compare("songs", "title", store.Like, "\x00"),
 			"broken UTF-8": r.compare("songs", "title", store.Equal, "\xff"), "a pattern for a number": r.compare("songs", "id", store.Like, "1"),
@@ -172,6 +173,17 @@ func TestReadsGoOnWhileLoadsChangeTheTable(t *testing.T) {
 		for _, csv := range []string{manyRows(rows, "v2"), "id,rank\n1,2.5\n", "id,more\n1,1\n", "id,rank\n1,first\n", manyRows(rows, "v3")} {
 			loadKeyed(w, "t", "id", csv)
 		}
+	})
+}
+
+func TestAViewFromBeforeAWideningChangesNoValue(t *testing.T) {
+	storetest.OnEach(t, func(t *testing.T, w *storetest.Warehouse) {
+		loadKeyed(w, "t", "id", "id,n,price,paid\n1,5,1.5,true\n")
+		r := asAdmin(t, w.Store(""))
+		q := r.query("t", "n price paid")
+		same(t, "before", r.rows(q), "5,1.5,true")
+		loadKeyed(w, "t", "id", "id,n,price,paid\n2,007,2.50,1\n3,x,x,x\n")
+		same(t, "after", r.rows(q), "5,1.5,true 007,2.50,1 x,x,x")
 	})
 }
 

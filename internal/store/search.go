@@ -20,6 +20,8 @@ type selection struct {
 	// of it by all but the picks, which are the filters on a column's dictionary. rows is what is left by all.
 	all, unpicked, rows search.Set
 	picks               map[*Column]search.Set
+	// distance is nil until it is needed.
+	distance *search.Column
 }
 
 // listedAtOnce is how many versions a statement names.
@@ -46,14 +48,16 @@ func (r *reading) selectIn(x *versions, where Filter) (f *selection, err error) 
 	}
 	f.unpicked = f.matching(f.all)
 	var others And
+	passesLeft := mostPasses
 	for _, term := range conjuncts(where) {
-		column, rows := f.picked(term)
-		if rows == nil {
-			others = append(others, term)
-		} else if f.picks[column] != nil {
+		if column, rows := f.picked(term); rows != nil && f.picks[column] != nil {
 			f.picks[column] = rows.And(f.picks[column])
-		} else {
+		} else if rows != nil {
 			f.picks[column] = rows
+		} else if n := passes(term, f.column); n <= passesLeft {
+			f.unpicked, passesLeft = f.unpicked.And(f.rowsWhere(term, true)), passesLeft-n
+		} else {
+			others = append(others, term)
 		}
 	}
 	if len(others) > 0 {
@@ -154,28 +158,10 @@ func pickOf(f Filter) (column *Column, values []record.Value) {
 // picked gives the rows that meet a filter if a dictionary can tell, and else nil.
 func (f *selection) picked(filter Filter) (*Column, search.Set) {
 	column, values := pickOf(filter)
-	d := f.dictionary(column)
-	if d == nil {
+	if f.dictionary(column) == nil {
 		return nil, nil
 	}
-	var wanted search.Codes
-	for _, v := range values {
-		if code, known := d.Code(v); known {
-			wanted[code] = true
-		}
-	}
-	return column, d.Rows(&wanted)
-}
-
-func (f *selection) dictionary(c *Column) *search.Dictionary {
-	switch at, loaded := slices.Index(f.Table.Columns, c), len(f.cells.Dictionaries); {
-	case at < 0:
-		return nil
-	case at < loaded:
-		return f.cells.Dictionaries[at]
-	default:
-		return f.staff.Dictionaries[at-loaded]
-	}
+	return column, f.having(f.column(column), values)
 }
 
 // key names a statement's result in the memo.
@@ -245,9 +231,9 @@ func (f *selection) meeting(rows search.Set, reach reach, where Filter) (search.
 // findStaff indexes the staff cells anew after each change. They are few, as people type them.
 func (f *selection) findStaff() error {
 	t := f.Table
-	columns := t.Columns[len(f.cells.Dictionaries):]
+	columns := t.Columns[len(f.cells.Columns):]
 	if len(columns) == 0 {
-		f.staff = search.New(0)
+		f.staff = search.New()
 		return nil
 	}
 	s := f.statement()
@@ -258,7 +244,7 @@ func (f *selection) findStaff() error {
 		if err != nil {
 			return err
 		}
-		f.staffStamp = fmt.Sprint(extent)
+		f.staffStamp = fmt.Sprint(extent.Edition, " ", extent.LastSeq)
 		// CROSS JOIN makes SQLite start from the staff table.
 		s.write(" FROM ")
 		s.source(t.staff, in.alias+"s", rowsThen)
@@ -272,7 +258,7 @@ func (f *selection) findStaff() error {
 	if f.staff = recall[*search.Index](f.versions, key); f.staff != nil || s.err != nil {
 		return s.err
 	}
-	cells := search.New(len(columns)).Extend()
+	cells := search.New(typesOf(columns)...).Extend()
 	if in.staff {
 		if err := f.eachRow(s, cells.Add); err != nil {
 			return err
@@ -281,4 +267,11 @@ func (f *selection) findStaff() error {
 	f.staff = cells.Finish(len(f.seqs))
 	f.remember(key, f.staff, f.staff.Size())
 	return nil
+}
+
+func typesOf(columns []*Column) (types []record.Kind) {
+	for _, c := range columns {
+		types = append(types, c.Type)
+	}
+	return types
 }

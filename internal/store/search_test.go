@@ -1,7 +1,11 @@
 package store_test
 
 import (
+	"errors"
 	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -135,4 +139,72 @@ func TestPlaces(t *testing.T) {
 		_, err = r.Clusters(t.Context(), q, store.Area{North: 1, East: 1}, 0)
 		refusedAs(t, "cells of no size", err, store.Invalid)
 	})
+}
+
+// With so many values the columns have no dictionary. The codes differ only past the part of text that the index holds.
+func TestTheIndexFiltersAndSortsManyValuesAsSQLDoes(t *testing.T) {
+	w, random := storetest.SQLite(t), rand.New(rand.NewPCG(5, 6))
+	rows := func(first, last int) string {
+		var csv strings.Builder
+		csv.WriteString("id,n,price,at,code,name,lat,lon\n")
+		for id := first; id < last; id++ {
+			n := random.IntN(1 << 20)
+			if id%10 == 0 {
+				fmt.Fprintf(&csv, "%d,,,,,,,\n", id)
+				continue
+			}
+			fmt.Fprintf(&csv, "%d,%d,%d.25,2024-01-01T00:00:00.%06dZ,same start %d,%xz,%.4f,%.4f\n",
+				id, n-500_000, 400_000-n, n%1_000_000, n, n, random.Float64()*180-90, random.Float64()*360-180)
+		}
+		return csv.String()
+	}
+	loadKeyed(w, "t", "id", rows(0, 17_000))
+	plain, indexed := asAdmin(t, w.Store("")), asAdmin(t, w.Store(""))
+	q := plain.query("t", "id")
+	q.Limit, q.Near = 5, &store.Place{Latitude: 47, Longitude: 8}
+	filters := []store.Filter{
+		nil,
+		plain.compare("t", "n", store.Less, "-1000"),
+		plain.compare("t", "n", store.LessOrEqual, "9223372036854775807"),
+		plain.compare("t", "n", store.Greater, "-9223372036854775808"),
+		store.Not{Filter: plain.compare("t", "price", store.GreaterOrEqual, "-0.5")},
+		store.Or{plain.compare("t", "at", store.Greater, "2024-01-01T00:00:00.5Z"), plain.compare("t", "name", store.IsNull)},
+		store.Not{Filter: plain.compare("t", "id", store.In, "1", "2", "9")},
+		store.And{plain.compare("t", "name", store.Like, "%a_z"), plain.compare("t", "id", store.NotEqual, "7")},
+		store.Compare{Column: store.Distance, Operator: store.Less, Values: parsed(t, store.Distance, "9000")},
+	}
+	columns := append([]*store.Column{store.Distance, store.Seq}, q.Table.Columns[:6]...)
+	for i := range 2 * len(filters) * 4 {
+		if i == 8 { // while most of the columns still have a dictionary
+			loadKeyed(w, "t", "id", rows(16_500, 19_900))
+		}
+		q.Where, q.Offset, q.Indexed = filters[i%len(filters)], []int64{0, 3, 8000, 16_998}[random.IntN(4)], false
+		q.Order = []store.Order{{Column: columns[i%len(columns)], Descending: random.IntN(2) == 0, NullsFirst: random.IntN(2) == 0}}
+		want := plain.rows(q)
+		q.Indexed = true
+		same(t, fmt.Sprint("query ", i), indexed.rows(q), want)
+	}
+}
+
+func TestSearchFollowsARestoredCopyThatHasGoneItsOwnWay(t *testing.T) {
+	for _, rows := range []string{"2,Carl\n", "2,Carl\n3,Dora\n"} {
+		w := storetest.SQLite(t)
+		load := func(address, rows string) {
+			loader := storetest.At(t, address)
+			loadKeyed(loader, "t", "id", "id,name\n"+rows)
+			succeed(t, loader.Close())
+		}
+		load(w.Address, "1,Anna\n")
+		backup := filepath.Join(w.Dir, "backup.db")
+		file, err := os.ReadFile(w.Address)
+		succeed(t, errors.Join(err, os.WriteFile(backup, file, 0o600)))
+		r := asAdmin(t, w.Store(""))
+		load(w.Address, "2,Berta\n")
+		q := r.query("t", "name")
+		same(t, "before", r.rows(searching(q, "berta")), "Berta")
+		load(backup, rows)
+		succeed(t, os.Rename(backup, w.Address))
+		same(t, "what has gone", r.rows(searching(q, "berta")), "")
+		same(t, "what has come", r.rows(searching(q, "carl")), "Carl")
+	}
 }

@@ -287,17 +287,21 @@ func (s *statement) orderBy(in scope, first string) {
 		s.sortTerm(func() { s.write(first) }, Order{}, true)
 		s.write(", ")
 	}
-	last := q.Table.Key
-	if q.History || q.Table.Keyless {
-		last = []*Column{Seq}
-	}
-	for _, c := range last {
+	for _, c := range q.tieBreakers() {
 		if !sortsBy(q.Order, c) {
 			s.comparable(in, c)
 			s.write(", ")
 		}
 	}
 	s.sql = s.sql[:len(s.sql)-len(", ")]
+}
+
+// tieBreakers gives the columns with which every order ends.
+func (q *Query) tieBreakers() []*Column {
+	if q.History || q.Table.Keyless {
+		return []*Column{Seq}
+	}
+	return q.Table.Key
 }
 
 // sortTerm says nothing of nulls where there are none, as that would keep an index from giving the order.

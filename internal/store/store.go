@@ -33,8 +33,10 @@ type Store struct {
 	// refreshing is held while the catalog is read.
 	refreshing chan struct{}
 	latest     atomic.Pointer[sighting]
-	indexes    *indexes
-	streams    chan struct{}
+	// viewed is when the last view was given.
+	viewed  atomic.Pointer[time.Time]
+	indexes *indexes
+	streams chan struct{}
 
 	writer *writer
 	shares shares
@@ -50,10 +52,12 @@ type sighting struct {
 // models holds a Model for each role, without and with an organisation.
 type models [Admin + 1][2]*Model
 
-// A view looks at the catalog again after pollEvery. Until waitAfter it does not wait for another that is looking.
+// A view looks at the catalog again if none was asked for within quietAfter, and on a busy server after pollEvery.
+// There, until waitAfter, it does not wait for another that is looking.
 const (
-	pollEvery = 100 * time.Millisecond
-	waitAfter = time.Second
+	quietAfter = 2 * time.Millisecond
+	pollEvery  = 100 * time.Millisecond
+	waitAfter  = time.Second
 )
 
 // Open reads the catalog. It fails where the settings name a column that a table lacks. A warehouse that does not exist yet has no tables.
@@ -71,6 +75,7 @@ func Open(ctx context.Context, db *warehouse.Warehouse, options Options) (*Store
 		return nil, &warehouse.UsageError{Message: err.Error()}
 	}
 	s.latest.Store(seen)
+	s.viewed.Store(&time.Time{})
 	s.indexes, s.streams = newIndexes(), make(chan struct{}, maxStreams)
 	return s, nil
 }
@@ -127,10 +132,15 @@ type View struct {
 
 // View gives the view of the user of ctx. It is cheap.
 func (s *Store) View(ctx context.Context) (*View, error) {
-	if age := time.Since(s.latest.Load().at); age > waitAfter || age > pollEvery && len(s.refreshing) == 0 {
-		if err := s.refresh(ctx, time.Now().Add(-pollEvery), false); err != nil {
-			return nil, err
-		}
+	now := time.Now()
+	var err error
+	if age := now.Sub(s.latest.Load().at); now.Sub(*s.viewed.Swap(&now)) > quietAfter {
+		err = s.refresh(ctx, now, false)
+	} else if age > waitAfter || age > pollEvery && len(s.refreshing) == 0 {
+		err = s.refresh(ctx, now.Add(-pollEvery), false)
+	}
+	if err != nil {
+		return nil, err
 	}
 	return s.viewOf(UserOf(ctx)), nil
 }

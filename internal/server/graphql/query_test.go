@@ -75,7 +75,8 @@ func orderAndPages(c *client) {
 		`limit: null`, "1 2 3 4",
 	)
 	c.gives(`query($o: [offers_order_by!]) { offers(order_by: $o, limit: 2) { id } } | {"o": {"town_id": "asc", "beds": "asc"}}`,
-		`{"offers":[{"id":1},{"id":2}]}`)
+		`{"offers":[{"id":1},{"id":2}]}`,
+		`query($o: offers_order_by) { offers(order_by: $o, limit: 1) { id } } | {"o": {"id": "desc"}}`, `{"offers":[{"id":4}]}`)
 }
 
 func searchAndDistance(c *client) {
@@ -118,7 +119,7 @@ func figures(c *client) {
 }
 
 func thePast(c *client) {
-	c.picks(`as_of: 2`, "1 2 3 4 5", `as_of: "2"`, "1 2 3 4 5", `as_of: 1`, "", `as_of: "2001-01-01"`, "", `as_of: "2999-01-01T00:00:00+01:00"`, "1 2 3 4")
+	c.picks(`as_of: 2`, "1 2 3 4 5", `as_of: "2"`, "1 2 3 4 5", `as_of: 1`, "", `as_of: "2001-01-01"`, "", `as_of: "0001-01-01"`, "", `as_of: "2999-01-01T00:00:00+01:00"`, "1 2 3 4")
 	c.gives(
 		`query($run: Int) { offers_by_pk(id: 1, as_of: $run) { beds town { name } } } | {"run": 2}`, `{"offers_by_pk":{"beds":1,"town":{"name":"Turicum"}}}`,
 		`{ offers_aggregate(as_of: 3) { aggregate { count } } }`, `{"offers_aggregate":{"aggregate":{"count":5}}}`,
@@ -203,6 +204,17 @@ func TestTheSchemaFollowsALoadAtOnce(t *testing.T) {
 		c.gives(`{ a { n } }`, `{"a":[{"n":"two"}]}`, `{ a(where: {n: {_eq: "two"}}) { n } }`, `{"a":[{"n":"two"}]}`)
 		load(db, "b", "", "n\n1\n1\n")
 		c.gives(`{ __type(name: "b") { fields { name } } }`, `{"__type":{"fields":[{"name":"n"}]}}`, `{ b { __typename } }`, `{"b":[{"__typename":"b"},{"__typename":"b"}]}`)
+	})
+}
+
+func TestALinkJoinsNumbersOfAnyType(t *testing.T) {
+	storetest.OnEach(t, func(t *testing.T, db *storetest.Warehouse) {
+		load(db, "a", "id", "id\n1\n2\n")
+		db.LoadCSV(warehouse.LoadOptions{Table: "b", Key: []string{"id"}, Types: map[string]record.Kind{"a_id": record.Float}}, "id,a_id\n7,2.0\n8,1.5\n")
+		serve(t, db, "serve: {tables: {b: {links: [{name: a, column: a_id, to: a, to_column: id}]}}}").gives(
+			`{ b { a { id } } }`, `{"b":[{"a":{"id":2}},{"a":null}]}`,
+			`{ a(where: {b: {}}) { id b { id } } }`, `{"a":[{"id":2,"b":[{"id":7}]}]}`,
+		)
 	})
 }
 

@@ -186,6 +186,10 @@ func (c checker) checkVariable(v *ast.Value, t *ast.Type) *gqlerror.Error {
 	}
 	has := *declared.Type
 	has.NonNull = has.NonNull || declared.DefaultValue != nil && declared.DefaultValue.Kind != ast.NullValue
+	// An object, such as one of order_by, is a list of one in a variable too.
+	if has.Elem == nil && t.Elem != nil && c.Types[t.Name()].Kind == ast.InputObject {
+		t = optional(t.Name())
+	}
 	if !mayStandFor(&has, t) {
 		return misfit(v, `Variable "$%s" of type %q used in position expecting type %q.`, v.Raw, declared.Type, t)
 	}

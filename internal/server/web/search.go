@@ -179,7 +179,7 @@ func (r *request) find(p *searchPage, c *criteria, shown []*store.Column) error 
 	number := min(r.pageNumber("page"), last)
 	g := &grid{language: r.language, table: c.Table, shown: shown, asOf: c.base.params.Get("as_of"), room: inTable}
 	q := c.Query
-	q.Limit, q.Offset = pageRows, (number-1)*pageRows
+	q.Limit, q.Offset, q.Indexed = pageRows, (number-1)*pageRows, true
 	if p.Rows, err = r.rows(g, q); err != nil {
 		return err
 	}
