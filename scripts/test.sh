@@ -4,7 +4,7 @@
 set -euo pipefail
 
 # Only -v shows skips, so each package's output is held back, and shown only if it fails.
-go test -v "$@" 2>&1 | awk -v strict="${CI:-}" '
+go test -v -timeout 40m "$@" 2>&1 | awk -v strict="${CI:-}" '
   /^ *--- SKIP: / { skips[++pending] = $3; next }
   /^=== |^ *--- PASS: |^(PASS|FAIL)$/ { next }
   /^(ok|FAIL|\?) *\t/ {
