@@ -29,9 +29,13 @@ type Queue interface {
 	// Receive waits for messages and appends a batch of them to dst. It appends none once patience
 	// has run out. An error is final.
 	Receive(ctx context.Context, dst []Message, patience time.Duration) ([]Message, error)
+	// Peek gives the message that Receive will give next, if it has come.
+	Peek() (Message, bool)
+	// Pause has the broker deliver no more. Receive gives what was on its way, and only a later call asks for more.
+	Pause()
 	// Ack acknowledges all that has been received. If that fails, the messages come again.
 	Ack()
-	// Acknowledged waits until the broker has had the last Ack, and reports whether it has.
+	// Acknowledged waits until the broker has had the last Ack, and reports whether it has. If not, the connection counts as lost.
 	Acknowledged() bool
 	// Empty reports whether nothing is left to receive.
 	Empty(ctx context.Context) bool

@@ -85,7 +85,7 @@ func (r *Run) Mailbox(ctx context.Context, pipeline string) (*Mailbox, error) {
 	return &Mailbox{run: r, tx: r.tx, pipeline: pipeline, id: mailboxID(pipeline)}, err
 }
 
-// Seen gives the marks that have been noted and have the High of one of marks.
+// Seen gives the marks that have been noted and have the High of one of marks, and perhaps others.
 func (m *Mailbox) Seen(ctx context.Context, marks []Mark) (map[Mark]bool, error) {
 	highs := make([]int64, len(marks))
 	for i, mark := range marks {
@@ -93,19 +93,30 @@ func (m *Mailbox) Seen(ctx context.Context, marks []Mark) (map[Mark]bool, error)
 	}
 	slices.Sort(highs)
 	seen := make(map[Mark]bool, len(marks))
-	// A longer list makes MariaDB give up on the index, and without the range PostgreSQL would, before it has statistics.
-	for chunk := range slices.Chunk(slices.Compact(highs), 900) {
-		sql := fmt.Appendf(nil, `SELECT "high", "low" FROM %s WHERE "high" BETWEEN %d AND %d AND "high" IN (`,
-			m.tx.Name(seenTable.name), chunk[0], chunk[len(chunk)-1])
-		for _, high := range chunk {
-			sql = append(strconv.AppendInt(sql, high, 10), ',')
-		}
-		cells, err := queryInts(ctx, m.tx, string(sql[:len(sql)-1])+")", 2)
-		if err != nil {
-			return nil, err
-		}
+	// read takes the marks between the ends of some highs, and gives how many there were.
+	read := func(highs []int64, clauses string) (int, error) {
+		sql := fmt.Sprintf(`SELECT "high", "low" FROM %s WHERE "high" BETWEEN %d AND %d %s`, m.tx.Name(seenTable.name), highs[0], highs[len(highs)-1], clauses)
+		cells, err := queryInts(ctx, m.tx, sql, 2)
 		for pair := range slices.Chunk(cells, 2) {
 			seen[Mark{pair[0], pair[1]}] = true
+		}
+		return len(cells) / 2, err
+	}
+	// A longer list makes MariaDB give up on the index, and without the range PostgreSQL would, before it has statistics.
+	const listed = 900
+	// New messages mostly have times that few others have had, which one look at the range tells.
+	if len(highs) > listed {
+		if n, err := read(highs, fmt.Sprint(`ORDER BY "high" LIMIT `, listed)); err != nil || n < listed {
+			return seen, err
+		}
+	}
+	for chunk := range slices.Chunk(slices.Compact(highs), listed) {
+		list := []byte(`AND "high" IN (`)
+		for _, high := range chunk {
+			list = append(strconv.AppendInt(list, high, 10), ',')
+		}
+		if _, err := read(chunk, string(list[:len(list)-1])+")"); err != nil {
+			return nil, err
 		}
 	}
 	return seen, nil

@@ -3,7 +3,6 @@ package warehouse
 import (
 	"context"
 	"encoding/binary"
-	"fmt"
 	"slices"
 
 	"github.com/garner/garner/record"
@@ -43,8 +42,8 @@ func (w *Warehouse) Trail(ctx context.Context, pipeline string) (trail Trail, er
 	return trail, err
 }
 
-// Extend adds messages to the trail, and lets go of old ones.
-func (m *Mailbox) Extend(ctx context.Context, hashes []uint64) error {
+// Extend adds messages to the trail, and lets go of old ones. acknowledged says that the broker is done with all before them.
+func (m *Mailbox) Extend(ctx context.Context, hashes []uint64, acknowledged bool) error {
 	if len(hashes) == 0 {
 		return nil
 	}
@@ -59,15 +58,18 @@ func (m *Mailbox) Extend(ctx context.Context, hashes []uint64) error {
 		return err
 	}
 	data, _ := binary.Append(nil, binary.LittleEndian, hashes) // it takes any slice of numbers
-	return trailTable.insert(ctx, m.tx, []record.Value{m.id, record.IntValue(next), record.IntValue(0), bytesValue(data)})
+	if !acknowledged {
+		last = 0
+	}
+	return trailTable.insert(ctx, m.tx, []record.Value{m.id, record.IntValue(next), record.IntValue(last), bytesValue(data)})
 }
 
-// Acknowledge sets the trail's Acknowledged to a number, or to its end if that comes first.
-func (m *Mailbox) Acknowledge(ctx context.Context, number int64) error {
+// Acknowledge notes that the broker is done with all of the trail.
+func (m *Mailbox) Acknowledge(ctx context.Context) error {
 	last, err := lastPart(ctx, m.tx, &trailTable, m.id)
 	if err == nil {
-		sql := fmt.Sprintf(`UPDATE %s SET "acknowledged" = %d WHERE "mailbox" = ? AND "last" = %d`, m.tx.Name(trailTable.name), min(number, last), last)
-		_, err = m.tx.Exec(ctx, sql, m.id)
+		sql := `UPDATE ` + m.tx.Name(trailTable.name) + ` SET "acknowledged" = "last" WHERE "mailbox" = ? AND "last" = ?`
+		_, err = m.tx.Exec(ctx, sql, m.id, record.IntValue(last))
 	}
 	return err
 }

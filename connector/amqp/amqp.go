@@ -31,11 +31,13 @@ type Queue struct {
 	log    func(string)
 
 	// link is nil while the broker is away. Tags, and so all of these, belong to it alone.
-	link       *link
+	link *link
+	// deliveries is nil during a pause.
 	deliveries <-chan amqp091.Delivery
 	early      []amqp091.Delivery // taken from deliveries, and not yet received
 	prefetch   int
-	lastTag    uint64 // 0 if all has been acknowledged
+	// received and acknowledged are the last tags that have been.
+	received, acknowledged uint64
 	// publisher takes dead letters, so that a broker which holds publishers back does not hold up acknowledgements.
 	publisher *link
 
@@ -88,7 +90,7 @@ func (q *Queue) drop() {
 	if q.link != nil {
 		q.link.close()
 	}
-	q.link, q.deliveries, q.early, q.lastTag = nil, nil, nil, 0
+	q.link, q.deliveries, q.early, q.received, q.acknowledged = nil, nil, nil, 0, 0
 	q.connected.Store(false)
 }
 
@@ -121,6 +123,10 @@ func (q *Queue) Receive(ctx context.Context, dst []message.Message, patience tim
 			return dst, err
 		}
 	}
+	if q.deliveries == nil && len(q.early) == 0 && q.consume() != nil {
+		q.drop()
+		return dst, nil
+	}
 	if time.Since(q.asked) > backlogAge {
 		q.ready()
 	}
@@ -132,50 +138,70 @@ func (q *Queue) Receive(ctx context.Context, dst []message.Message, patience tim
 		switch {
 		case err != nil:
 			return dst[:start], err
-		case !open: // the connection is gone, or the queue
+		case open && d.DeliveryTag == 0:
+			return dst, nil
+		// The connection is gone, or the queue; or the client has dropped a delivery, which the next Ack would cover.
+		case !open || d.DeliveryTag != q.received+1:
 			q.drop()
 			return dst[:start], nil
-		case d.DeliveryTag == 0:
-			return dst, nil
 		case len(dst) == start:
 			timer.Reset(q.config.Linger)
 		}
-		q.lastTag, size, dst = d.DeliveryTag, size+len(d.Body), append(dst, messageOf(&d))
+		q.received, size, dst = d.DeliveryTag, size+len(d.Body), append(dst, messageOf(&d))
 	}
-	if !q.fitPrefetch(size / (len(dst) - start)) {
+	if q.fitPrefetch(size / (len(dst) - start)); q.link == nil {
 		return dst[:start], nil
 	}
 	return dst, nil
 }
 
 // fitPrefetch bounds the memory that messages of a size take, as the broker limits only their number.
-// It reports whether the connection still stands.
-func (q *Queue) fitPrefetch(size int) bool {
-	fit := min(max(prefetchBytes/max(size, 1), 2), q.config.Prefetch)
-	if fit > q.prefetch/2 && fit < 2*q.prefetch {
-		return true
+func (q *Queue) fitPrefetch(size int) {
+	if fit := min(max(prefetchBytes/max(size, 1), 2), q.config.Prefetch); fit <= q.prefetch/2 || fit >= 2*q.prefetch {
+		q.prefetch = fit
+		q.Pause() // only a new consumer has the new limit
 	}
-	if q.prefetch = fit; q.cancel() != nil || q.consume() != nil {
-		q.drop()
-	}
-	return q.link != nil
 }
 
-// cancel ends the consumer, and keeps what was on its way.
-func (q *Queue) cancel() error {
-	if err := q.link.channel.Cancel(consumerTag, false); err != nil {
-		return err
+// Pause implements [message.Queue].
+func (q *Queue) Pause() {
+	if q.deliveries == nil {
+		return
+	}
+	if q.link.channel.Cancel(consumerTag, false) != nil {
+		q.drop()
+		return
 	}
 	for d := range q.deliveries {
 		q.early = append(q.early, d)
 	}
-	return nil
+	q.deliveries = nil
 }
 
-// next gives an empty delivery when the time is up.
+// Peek implements [message.Queue].
+func (q *Queue) Peek() (message.Message, bool) {
+	if len(q.early) == 0 {
+		select {
+		case d, open := <-q.deliveries:
+			if open {
+				q.early = append(q.early, d)
+			}
+		default:
+		}
+	}
+	if len(q.early) == 0 {
+		return message.Message{}, false
+	}
+	return messageOf(&q.early[0]), true
+}
+
+// next gives an empty delivery when the time is up, or a pause has nothing more.
 func (q *Queue) next(ctx context.Context, timeUp <-chan time.Time) (d amqp091.Delivery, open bool, err error) {
 	if len(q.early) > 0 {
 		d, q.early[0], q.early = q.early[0], d, q.early[1:]
+		return d, true, nil
+	}
+	if q.deliveries == nil {
 		return d, true, nil
 	}
 	select {
@@ -190,19 +216,20 @@ func (q *Queue) next(ctx context.Context, timeUp <-chan time.Time) (d amqp091.De
 
 // Ack implements [message.Queue].
 func (q *Queue) Ack() {
-	if q.lastTag != 0 && q.link.channel.Ack(q.lastTag, true) != nil {
+	if q.received > q.acknowledged && q.link.channel.Ack(q.received, true) != nil {
 		q.drop()
 	}
-	q.lastTag = 0
+	q.acknowledged = q.received
 }
 
 // Acknowledged implements [message.Queue]. An acknowledgement has no answer, but the broker takes a channel's requests in order.
 func (q *Queue) Acknowledged() bool {
-	if q.link == nil {
-		return false
+	if q.link != nil {
+		if _, err := q.link.inspect(q.config.Queue); err != nil {
+			q.drop()
+		}
 	}
-	_, err := q.link.inspect(q.config.Queue)
-	return err == nil
+	return q.link != nil
 }
 
 // ready reports whether the broker has messages to give, or may have.
@@ -215,21 +242,13 @@ func (q *Queue) ready() bool {
 }
 
 // Empty implements [message.Queue]. The broker's count leaves out messages that are on their way,
-// and only cancelling the consumer is sure to flush those out.
+// and only a pause is sure to flush those out.
 func (q *Queue) Empty(context.Context) bool {
 	if q.link == nil || len(q.early) > 0 || q.ready() {
 		return false
 	}
-	if q.cancel() != nil {
-		q.drop()
-		return false
-	}
-	empty := len(q.early) == 0 && !q.ready()
-	if q.consume() != nil {
-		q.drop()
-		return false
-	}
-	return empty
+	q.Pause()
+	return q.link != nil && len(q.early) == 0 && !q.ready()
 }
 
 // Status implements [message.Queue].

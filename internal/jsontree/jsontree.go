@@ -17,6 +17,8 @@ type Tree struct {
 	nodes []node
 	// plain holds the strings that had escapes.
 	plain []byte
+	// last names the member of the root after which parsing ends, if it is not empty.
+	last string
 }
 
 // Node is a value's place in a tree.
@@ -38,7 +40,11 @@ type node struct {
 }
 
 // Parse replaces the tree by that of data, which is under 2 GB.
-func (t *Tree) Parse(data []byte) error {
+func (t *Tree) Parse(data []byte) error { return t.ParseThrough(data, "") }
+
+// ParseThrough is Parse, but if the text is an object with the named member, it does not look at what follows that.
+func (t *Tree) ParseThrough(data []byte, last string) error {
+	t.last = last
 	t.data, t.nodes, t.plain = bytes.TrimPrefix(data, []byte("\uFEFF")), t.nodes[:0], t.plain[:0]
 	at, fault := t.value(span{}, scan.Space(t.data, 0), maxDepth)
 	if fault == scan.OK {
@@ -107,6 +113,9 @@ func (t *Tree) members(i int, closer byte, depth int) (int, scan.Fault) {
 		}
 		if fault != scan.OK {
 			return i, fault
+		}
+		if depth == maxDepth && t.last != "" && string(t.bytes(name)) == t.last {
+			return len(t.data), scan.OK
 		}
 		switch i = scan.Space(t.data, i); scan.At(t.data, i) {
 		case closer:

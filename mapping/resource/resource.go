@@ -59,9 +59,12 @@ type Finder struct {
 func NewFinder(rules Rules) *Finder { return &Finder{rules: rules} }
 
 // Read gives the messages in a body: the object that it is, or each object of the array that it is.
-func (f *Finder) Read(body []byte) ([]Object, error) {
+func (f *Finder) Read(body []byte) ([]Object, error) { return f.ReadThrough(body, "") }
+
+// ReadThrough is Read, but leaves what follows the named field of a body that is one object unread and unchecked.
+func (f *Finder) ReadThrough(body []byte, last string) ([]Object, error) {
 	t := &f.tree
-	if err := t.Parse(body); err != nil {
+	if err := t.ParseThrough(body, last); err != nil {
 		return nil, err
 	}
 	f.messages, f.ids = f.messages[:0], append(f.ids[:0], make([]jsontree.Node, t.End(jsontree.Root))...)

@@ -45,7 +45,7 @@ func (c *consumer) consume(stop context.Context) error {
 	defer context.AfterFunc(stop, func() { time.AfterFunc(grace, cancel) })()
 	var messages []message.Message
 	var err error
-	for done := false; !done && err == nil && stop.Err() == nil; {
+	for done := false; !done && err == nil && (stop.Err() == nil || c.withholding); {
 		if err = c.tend(ctx); err != nil {
 			break
 		}
@@ -53,6 +53,7 @@ func (c *consumer) consume(stop context.Context) error {
 		if c.run.UntilEmpty {
 			patience = min(patience, 20*time.Millisecond)
 		}
+		c.withholding = false
 		messages, err = c.queue.Receive(stop, messages[:0], max(patience, time.Millisecond))
 		if len(messages) > 0 {
 			err = c.take(ctx, messages)
@@ -76,18 +77,16 @@ func (c *consumer) deliver(batch []delivery, messages []message.Message) []deliv
 }
 
 func (c *consumer) take(ctx context.Context, messages []message.Message) error {
-	batch, settles, err := c.recognise(ctx, c.deliver(c.batch[:0], messages))
-	if err != nil {
+	batch, err := c.recognise(ctx, c.deliver(c.batch[:0], messages))
+	if err != nil || len(batch) == 0 {
 		return err
 	}
 	defer func() { clear(batch); clear(messages); c.batch = batch }()
 	if err := c.commit(ctx, batch); err != nil {
 		return err
 	}
-	if c.queue.Ack(); settles {
-		if err := c.settle(ctx); err != nil {
-			return err
-		}
+	if err := c.acknowledge(ctx); err != nil {
+		return err
 	}
 	c.gauge.committed(&batch[0].Stored)
 	total := c.gauge.total()

@@ -49,10 +49,12 @@ func (s *script) DeadLetter(_ context.Context, letters []message.Letter) error {
 	return nil
 }
 
-func (*script) Ack()                         {}
-func (s *script) Acknowledged() bool         { return !s.deaf }
-func (s *script) Empty(context.Context) bool { return len(s.batches) == 0 }
-func (*script) Status() message.Status       { return message.Status{Connected: true} }
+func (*script) Peek() (m message.Message, has bool) { return m, false }
+func (*script) Pause()                              {}
+func (*script) Ack()                                {}
+func (s *script) Acknowledged() bool                { return !s.deaf }
+func (s *script) Empty(context.Context) bool        { return len(s.batches) == 0 }
+func (*script) Status() message.Status              { return message.Status{Connected: true} }
 
 // batch reads each line as a routing key, perhaps with #ID or with ! for redelivered, a space and a body.
 func batch(lines ...string) (messages []message.Message) {

@@ -139,8 +139,8 @@ type delivery struct {
 	// held says that it comes from among those that wait.
 	held bool
 	// undated says that it has neither id nor time, again that it is known to be a repeat all the same,
-	// and trailed that it joins the trail.
-	undated, again, trailed bool
+	// trailed that it joins the trail, and leads that all before it there have been acknowledged.
+	undated, again, trailed, leads bool
 	// fault, if not nil, is why it is bad whatever a pass would find.
 	fault error
 	// source and line say where it comes from.
@@ -166,9 +166,13 @@ func (e *engine) stamp(d *delivery) {
 	}
 }
 
-// dateOf gives a time that a body states, or reports that a message in it states none. It does neither for a bad one.
+// dateOf gives a time that a body states, or reports that a message in it states none. It does neither for one that is bad before that.
 func (e *engine) dateOf(body []byte) (at time.Time, undated bool) {
-	tops, _ := e.finder.Read(body)
+	field := ""
+	if e.timePath != nil {
+		field = e.timePath[0]
+	}
+	tops, _ := e.finder.ReadThrough(body, field)
 	for _, top := range tops {
 		var stated bool
 		if at, stated, _ = e.timeOf(top, &e.room); !stated {
@@ -216,7 +220,10 @@ func (l *ledger) trailOf(batch []delivery) (hashes []uint64) {
 // take applies a batch, and records what became of each message. now is the time by which waits are
 // measured. onReject is told of each bad message, and reports whether it goes to a dead-letter queue.
 func (p *pass) take(ctx context.Context, batch []delivery, now int64, onReject func(*record.Error) (bool, error)) error {
-	marks := append(make([]warehouse.Mark, 0, len(batch)+1), p.gapMark())
+	marks := make([]warehouse.Mark, 0, len(batch)+1)
+	if !isSet(p.Archive) {
+		marks = append(marks, p.gapMark())
+	}
 	for i := range batch {
 		marks = append(marks, batch[i].Mark) // which also finds its rejectedMark
 	}
@@ -225,7 +232,7 @@ func (p *pass) take(ctx context.Context, batch []delivery, now int64, onReject f
 	if l.seen, err = p.box.Seen(ctx, marks); err != nil {
 		return err
 	}
-	if err := p.box.Extend(ctx, l.trailOf(batch)); err != nil {
+	if err := p.box.Extend(ctx, l.trailOf(batch), len(batch) > 0 && batch[0].leads); err != nil {
 		return err
 	}
 	for i := range batch {
