@@ -99,8 +99,11 @@ func BenchmarkAcknowledgeOnly(b *testing.B) {
 	})
 }
 
-func BenchmarkSQLite(b *testing.B)   { measure(newLab(b, filepath.Join(b.TempDir(), "lab.db"))) }
-func BenchmarkPostgres(b *testing.B) { measure(newLab(b, testserver.Postgres(b))) }
+func BenchmarkSQLite(b *testing.B) { measure(newLab(b, filepath.Join(b.TempDir(), "lab.db"))) }
+
+func BenchmarkPostgres(b *testing.B) {
+	measure(newLab(b, testserver.PrivatePostgres(b, "--fsync=on", "--full_page_writes=on").Fresh(b)))
+}
 
 func measure(l *lab) {
 	const singles = 200

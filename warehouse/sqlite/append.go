@@ -39,7 +39,7 @@ func (t *tx) appendNewest(l *warehouse.Layout, versions *warehouse.Versions) err
 			current = append(current, i)
 		}
 	}
-	if err := t.insertVersions(l, versions); err != nil {
+	if err := t.insertNumbered(l, versions); err != nil {
 		return err
 	}
 	remove := func(rows int) string {
@@ -58,6 +58,23 @@ func (t *tx) appendNewest(l *warehouse.Layout, versions *warehouse.Versions) err
 func (t *tx) insertVersions(l *warehouse.Layout, versions *warehouse.Versions) error {
 	binder := versionBinder{versions: versions}
 	return t.insert(l.History, sqltext.Names(l.Stored()), len(versions.Stamps), binder.bind)
+}
+
+// insertNumbered is insertVersions, but leaves it to SQLite to count up from the first Seq. For a statement
+// that gives several rowids, it would keep a journal.
+func (t *tx) insertNumbered(l *warehouse.Layout, versions *warehouse.Versions) error {
+	stamps, names := versions.Stamps, sqltext.Names(l.Stored())
+	if len(stamps) < 2 || stamps[len(stamps)-1].Seq-stamps[0].Seq >= int64(len(stamps)) {
+		return t.insertVersions(l, versions)
+	}
+	binder := versionBinder{versions: versions}
+	if err := t.insert(l.History, names, 1, binder.bind); err != nil {
+		return err
+	}
+	binder.unnumbered = true
+	return t.insert(l.History, slices.Delete(names, len(l.Columns), len(l.Columns)+1), len(stamps)-1, func(stmt *sqlitelib.Stmt, first, i int) {
+		binder.bind(stmt, first, i+1)
+	})
 }
 
 // bindRow binds row i to the parameters from first on.
@@ -108,13 +125,19 @@ func (t *tx) inGroups(sql func(rows int) string, count, width int, bind bindRow)
 type versionBinder struct {
 	versions *warehouse.Versions
 	clock    clock
+	// unnumbered leaves Seq out.
+	unnumbered bool
 }
 
 func (b *versionBinder) bind(stmt *sqlitelib.Stmt, first, i int) {
 	row, stamp := b.versions.Row(i), &b.versions.Stamps[i]
 	stmt.BindRow(first, row)
 	own := first + len(row)
-	stmt.BindInt(own, stamp.Seq)
+	if b.unnumbered {
+		own--
+	} else {
+		stmt.BindInt(own, stamp.Seq)
+	}
 	stmt.BindText(own+1, []byte(stamp.Op))
 	stmt.BindText(own+2, b.clock.spell(stamp.ValidFrom))
 	if stamp.Run == 0 {

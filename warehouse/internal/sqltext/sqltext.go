@@ -5,6 +5,7 @@ package sqltext
 import (
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/garner/garner/internal/sqlconn"
 	"github.com/garner/garner/record"
@@ -90,10 +91,19 @@ func IsNewest(l *warehouse.Layout, history string) string {
 func NewestOf(l *warehouse.Layout, history string, versions *warehouse.Versions) string {
 	stamps := versions.Stamps
 	added := fmt.Sprintf("h._seq BETWEEN %d AND %d", stamps[0].Seq, stamps[len(stamps)-1].Seq)
-	if versions.Newest && !slices.ContainsFunc(stamps, func(s warehouse.Stamp) bool { return s.Replaces == warehouse.Past }) {
+	if !versions.Newest {
+		return added + " AND " + IsNewest(l, history)
+	}
+	if !slices.ContainsFunc(stamps, func(s warehouse.Stamp) bool { return s.Replaces == warehouse.Past }) {
 		return added
 	}
-	return added + " AND " + IsNewest(l, history)
+	newest := []byte(" AND h._seq IN (0") // which no version has
+	for _, s := range stamps {
+		if s.Replaces != warehouse.Past {
+			newest = strconv.AppendInt(append(newest, ','), s.Seq, 10)
+		}
+	}
+	return added + string(newest) + ")"
 }
 
 // ValidTo is the view's last column.
