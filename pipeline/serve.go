@@ -88,6 +88,15 @@ type ServedTable struct {
 	Staff []StaffColumn `yaml:"staff"`
 	// Form lets people add records.
 	Form *Form `yaml:"form"`
+	// Groups holds, by heading, the columns that the site shows under it.
+	Groups []ColumnGroup `yaml:"groups"`
+}
+
+// ColumnGroup is a heading over some columns.
+type ColumnGroup struct {
+	Name string `garner:"name"`
+	// Columns names loaded or staff columns. They keep their order in the table.
+	Columns []string `yaml:"columns" garner:"short,required"`
 }
 
 // StaffColumn is a column that is edited on the site.

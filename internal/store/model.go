@@ -59,6 +59,8 @@ func (t *Table) Column(name string) *Column {
 type Column struct {
 	// Header is what the input called the column.
 	Name, Header string
+	// Group is the heading that the settings put over the column, if any.
+	Group string
 	// Type is never Null: a column that has had no value is Text.
 	Type record.Kind
 	// Staff marks a column that is filled in on the site, and Editable that this user may.

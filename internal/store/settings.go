@@ -71,6 +71,7 @@ func newOutline(contents *warehouse.Contents, settings []pipeline.ServedTable) *
 	for _, t := range o.tables {
 		t.staff = staff[strings.ToLower(t.Name)]
 		o.describe(t)
+		o.group(t)
 	}
 	o.planLinks()
 	o.tables = append(o.tables, unloaded...)
@@ -125,6 +126,18 @@ func (o *outline) describe(t *Table) {
 		}
 		stored := storedType(t.staff, staff.Name)
 		t.Columns = append(t.Columns, &Column{Name: staff.Name, Type: cmp.Or(stored, staff.Type, record.Text), Staff: true, blank: stored == record.Null})
+	}
+}
+
+func (o *outline) group(t *Table) {
+	for _, group := range t.served.Groups {
+		for _, name := range group.Columns {
+			if c := t.Column(name); c == nil {
+				o.require(t.Name, t, name) // for its fault
+			} else if c.Group = cmp.Or(c.Group, group.Name); c.Group != group.Name {
+				o.faultf(t.Name, "the column %s is in the groups %q and %q; leave it in one", name, c.Group, group.Name)
+			}
+		}
 	}
 }
 

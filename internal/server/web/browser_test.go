@@ -66,6 +66,13 @@ func searching(t *testing.T, browser context.Context) {
 	b.press("many" + kb.Enter)
 	b.shows("#filter-beds:popover-open .fault", "Enter a whole number.")
 	b.holds(`!location.search.includes("many")`)
+	b.press(kb.Escape)
+
+	b.click("#columns-button")
+	b.click(".every input")
+	b.click("[name=col][value=city]")
+	b.press(kb.Enter)
+	b.shows("th[scope]", "City", "Distance")
 }
 
 func outrunningTheServer(t *testing.T, browser context.Context) {
@@ -195,11 +202,14 @@ func editing(t *testing.T, browser context.Context) {
 	b.cellIs(staffCell(2, "note"), "left a message")
 	b.cellIs(staffCell(2, "fee"), "15")
 
-	b.open("/tables/offers/record?key=1")
+	b.click(staffCell(1, "fee"))
+	b.press("7")
+	b.click(`tr[data-key="key=1"] .open`)
+	b.cellIs("dd[data-column=fee] a", "7")
 	b.click(".editable")
 	b.press(" twice")
 	b.click("h1")
-	b.shows(".timeline ins:not(details *)", "<b>rang twice", "<b>rang")
+	b.shows(".timeline ins:not(details *)", "<b>rang twice", "7", "<b>rang")
 }
 
 func conflicting(t *testing.T, browser context.Context) {
@@ -218,7 +228,7 @@ func conflicting(t *testing.T, browser context.Context) {
 	b.press("mine")
 	client{t: t, handler: garner}.post("http://localhost/tables/offers/record?key=1&edit=note", "value", "theirs").is(303)
 	b.press(kb.Enter)
-	b.shows(".editor .fault", "Not saved: local has changed this meanwhile, to: theirs. Save again to replace that.")
+	b.shows(".editor .fault", "Not saved: local has changed this meanwhile. Save again to replace its new value: theirs")
 	b.click(".editor textarea")
 	b.click("h1")
 	b.cellIs(".editable", "theirs")
@@ -248,7 +258,7 @@ func followingOthers(t *testing.T, browser context.Context) {
 	b.cellIs(staffCell(2, "note"), "theirs")
 	b.lists("1 2 3 4 5")
 	b.press(kb.Enter)
-	b.shows(".editor .fault", "Not saved: local has changed this meanwhile, to: theirs. Save again to replace that.")
+	b.shows(".editor .fault", "Not saved: local has changed this meanwhile. Save again to replace its new value: theirs")
 	b.click(".editor .cancel")
 	b.shows(".editor")
 

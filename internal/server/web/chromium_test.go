@@ -178,8 +178,9 @@ func (b *tab) press(keys string) {
 }
 
 // atRest holds once the page has loaded, and has nothing on its way that would move or replace an element.
+// A stale page stays as it is while a filter or an editor is open.
 const atRest = `document.readyState === "complete" &&
-	!document.querySelector("[aria-busy], [data-stale], .leaflet-zoom-anim, .leaflet-pan-anim") &&
+	!document.querySelector("[aria-busy], [data-stale]:not(:has(form:popover-open, .editor)), .leaflet-zoom-anim, .leaflet-pan-anim") &&
 	(!document.querySelector(".workspace #map") || location.search.includes("zoom="))`
 
 // await waits until the page is at rest and a script gives what is wanted, or anything but "" if want is nil. Pages may come and go meanwhile.

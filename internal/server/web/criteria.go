@@ -25,6 +25,8 @@ const (
 	// maxAddress bounds the size of a page too, as its links repeat the address.
 	maxAddress = 16 << 10
 	allColumns = "*"
+	// butPrefix, before a name, leaves that column out of all.
+	butPrefix = "-"
 )
 
 // criteria is a search as its URL states it. The page, its map and its download all read it here.
@@ -202,7 +204,7 @@ func chosenColumns(t *store.Table, names []string) (chosen []*store.Column) {
 		named[name] = true
 	}
 	for _, c := range t.Columns {
-		if named[c.Name] || named[allColumns] {
+		if named[c.Name] || named[allColumns] && !named[butPrefix+c.Name] {
 			chosen = append(chosen, c)
 		}
 	}

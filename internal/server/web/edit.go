@@ -95,7 +95,7 @@ func (r *request) save(t *store.Table, key []record.Value, c *store.Column, seen
 	if conflict, ok := errors.AsType[*store.Conflict](err); ok {
 		theirs := cmp.Or(r.spell(c.Type, conflict.Now), r.say("(empty)")) // never cut, as it is about to be replaced
 		return conflict.Now, failure{Status: http.StatusConflict, Message: r.say(
-			"%s has changed this meanwhile, to: %s. Save again to replace that.", cmp.Or(conflict.By, r.say("Somebody")), theirs)}
+			"%s has changed this meanwhile. Save again to replace its new value: %s", cmp.Or(conflict.By, r.say("Somebody")), theirs)}
 	}
 	if refused(err, store.NotFound) {
 		err = r.noRecord()

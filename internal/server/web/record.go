@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"time"
@@ -25,9 +26,10 @@ const (
 type recordPage struct {
 	Table *store.Table
 	// Row is nil for a record that is gone, or did not exist yet.
-	Row           *row
-	Title, Key    string
-	Loaded, Staff []recordField
+	Row        *row
+	Title, Key string
+	Staff      []recordField
+	Loaded     []fieldGroup
 	// AsOf is in words, and Today leads to the record as it is.
 	AsOf, Today string
 	OnMap       string
@@ -42,6 +44,12 @@ type recordPage struct {
 type recordField struct {
 	*store.Column
 	Cell gridCell
+}
+
+// fieldGroup is the loaded columns under one heading.
+type fieldGroup struct {
+	Name   string
+	Fields []recordField
 }
 
 // linked is the records that one link leads to.
@@ -142,7 +150,7 @@ func (r *request) fillFields(p *recordPage, found row) {
 		if c.Staff {
 			p.Staff = append(p.Staff, f)
 		} else {
-			p.Loaded = append(p.Loaded, f)
+			p.addLoaded(cmp.Or(c.Group, r.say("Details")), f)
 		}
 		if (c.Name == "title" || c.Name == "name") && p.Key == "" && !f.Cell.IsKey && f.Cell.Kind == "text" && f.Cell.Text != "" {
 			p.Key, p.Title = p.Title, cut([]byte(f.Cell.Text), inTable)
@@ -155,6 +163,14 @@ func (r *request) fillFields(p *recordPage, found row) {
 		to := address{tableURL(p.Table), r.params}.without("edit", "added", "steps")
 		p.OnMap = to.set("near", found.Place).set("zoom", "9").set("sort", store.Distance.Name).String()
 	}
+}
+
+func (p *recordPage) addLoaded(group string, f recordField) {
+	at := slices.IndexFunc(p.Loaded, func(g fieldGroup) bool { return g.Name == group })
+	if at < 0 {
+		at, p.Loaded = len(p.Loaded), append(p.Loaded, fieldGroup{Name: group})
+	}
+	p.Loaded[at].Fields = append(p.Loaded[at].Fields, f)
 }
 
 func (r *request) fillTimeline(p *recordPage, key []record.Value) error {

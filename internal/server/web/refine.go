@@ -55,16 +55,21 @@ func (r *request) refine(t *store.Table) (address, *refusedFilter, error) {
 	return a, nil, nil
 }
 
-// columnParams spells a choice of columns.
+// columnParams spells a choice of columns. Of a wide table it names those left out, if they are fewer, to keep the address short.
 func columnParams(t *store.Table, chosen []*store.Column) (names []string) {
-	switch {
-	case slices.Equal(chosen, defaultColumns(t)):
+	if slices.Equal(chosen, defaultColumns(t)) {
 		return nil
-	case len(chosen) == len(t.Columns):
-		return []string{allColumns}
 	}
-	for _, c := range chosen {
-		names = append(names, c.Name)
+	allBut := []string{allColumns}
+	for _, c := range t.Columns {
+		if slices.Contains(chosen, c) {
+			names = append(names, c.Name)
+		} else {
+			allBut = append(allBut, butPrefix+c.Name)
+		}
+	}
+	if len(names) > usualColumns && len(allBut) < len(names) {
+		return allBut
 	}
 	return names
 }

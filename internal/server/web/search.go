@@ -35,6 +35,7 @@ type searchPage struct {
 	Excess string
 
 	Choices []choice
+	Groups  []group
 	Headers []header
 	// Shown and Width count the columns on the page and in the table.
 	Shown, Width int64
@@ -55,6 +56,26 @@ type header struct {
 	Filter       filter
 	// Unfilter is empty if the column has no filter.
 	Unfilter string
+}
+
+// group is a heading over neighbouring columns. Its name is empty over those that are in none.
+type group struct {
+	Name    string
+	Columns int
+}
+
+// groupsOf gives nil if no column is in a group.
+func groupsOf(columns []*store.Column) (groups []group) {
+	for i, c := range columns {
+		if i == 0 || c.Group != columns[i-1].Group {
+			groups = append(groups, group{Name: c.Group})
+		}
+		groups[len(groups)-1].Columns++
+	}
+	if !slices.ContainsFunc(groups, func(g group) bool { return g.Name != "" }) {
+		return nil
+	}
+	return groups
 }
 
 type choice struct {
@@ -126,6 +147,7 @@ func (r *request) searchPage(c *criteria, refused *refusedFilter) (*searchPage, 
 	if c.Near != nil {
 		shown = slices.Insert(slices.Clone(shown), min(1, len(shown)), store.Distance)
 	}
+	p.Groups = groupsOf(shown)
 	for _, column := range shown {
 		p.Headers = append(p.Headers, r.header(c, column, refused))
 	}

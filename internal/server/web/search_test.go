@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/garner/garner/internal/store"
 	"github.com/garner/garner/internal/store/storetest"
 	"github.com/garner/garner/record"
 	"github.com/garner/garner/warehouse"
@@ -111,6 +112,21 @@ func TestAListHasNoOrder(t *testing.T) {
 	serve(t, db, "").get("/tables/t?sort=tags").lists("1 2").has("th a", "id").has("th[scope]", "id", "tags")
 }
 
+func TestGroupsOfColumns(t *testing.T) {
+	db := offers(t)
+	site := serve(t, db, "serve: {tables: {offers: {staff: {note: text}, groups: {Place: [lon, city, lat], <Ours>: note}}}}")
+	page := site.get("/tables/offers").has(".groups th", "", "", "Place", "", "Place", "<Ours>").has(".group[colspan='2']", "Place")
+	page.follow(".open").has(".record h2:not(:has(a))", "Staff notes", "Details", "Place", "Timeline")
+	site.get("/tables/offers?col=id").has(".groups")
+
+	for groups, want := range map[string]string{"{A: [citty]}": `no column "citty"`, "{A: [city], B: [city]}": `in the groups "A" and "B"`} {
+		_, err := store.Open(t.Context(), db.Warehouse, db.Options("serve: {tables: {offers: {groups: "+groups+"}}}"))
+		if !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%s: got the error %v, want one with %s", groups, err, want)
+		}
+	}
+}
+
 func TestPaging(t *testing.T) {
 	db := storetest.SQLite(t)
 	db.LoadCSV(keyed("t", "id"), numbered(1101))
@@ -147,6 +163,12 @@ func TestAThousandColumns(t *testing.T) {
 	page := serve(t, db, "").get("/tables/t").has("#foot > span", "30 of 1,000 columns")
 	page.follow("#columns a:contains(All)").has("#foot > span", "250 of 1,000 columns")
 	page.send("#columns", "col", "column_999").has("#rows td.text", "last")
+	var allButFirst []string
+	for _, name := range names[1:] {
+		allButFirst = append(allButFirst, "col", name)
+	}
+	most := page.send("#columns", allButFirst...).has("#sort-column_0").has("#sort-column_1", "column_1")
+	equal(t, most.address, "/tables/t?col=%2A&col=-column_0")
 	equal(t, len(page.follow(".open").all(".fields dd")), 1000)
 	equal(t, strings.Count(page.follow("#download a[href*=csv]").Body.String(), "column_"), 1000)
 }

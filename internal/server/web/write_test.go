@@ -70,7 +70,7 @@ func TestAConflictShowsAllThatWouldBeReplaced(t *testing.T) {
 	site, theirs := serve(t, offers(t), offersYAML), strings.Repeat("x", 5000)+" urgent"
 	const address = "/tables/offers/record?key=1&edit=note"
 	site.post(address, "value", theirs).is(303)
-	site.post(address, "value", "mine").is(409).has(".sheet .fault", "desk has changed this meanwhile, to: "+theirs+". Save again to replace that.")
+	site.post(address, "value", "mine").is(409).has(".sheet .fault", "desk has changed this meanwhile. Save again to replace its new value: "+theirs)
 }
 
 func TestStaffCellsAreOnlyForThoseWhoSeeTheRow(t *testing.T) {
@@ -107,7 +107,7 @@ func TestEditingWithNoScript(t *testing.T) {
 	theirs.send("form.sheet", "value", "rang\r\ntwice").is(303)
 
 	conflict := mine.send("form.sheet", "value", "no answer").is(409).has("#value", "no answer")
-	conflict.has(".sheet .fault", "other has changed this meanwhile, to: rang twice. Save again to replace that.")
+	conflict.has(".sheet .fault", "other has changed this meanwhile. Save again to replace its new value: rang twice")
 	saved := conflict.send("form.sheet", "value", "no answer").followed()
 	saved.has(".timeline .update dd", "rang twice → no answer", "rang twice").has(".timeline .update bdi", "desk", "other")
 

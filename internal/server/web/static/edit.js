@@ -180,6 +180,16 @@ document.addEventListener("click", (event) => {
   if (event.detail < 2) open(link);
 });
 
+// A link that is clicked in the middle of an edit waits for its save, so that the next page or a download has the new value.
+document.addEventListener("click", async (event) => {
+  const link = around(event.target, "a[href]");
+  const saves = [...editors].flatMap((editor) => editor.saving ?? []);
+  if (!link || event.defaultPrevented || hasModifier(event) || link.matches(".skip") || saves.length === 0) return;
+  event.preventDefault();
+  await Promise.all(saves);
+  if (!isEditing()) link.click();
+});
+
 document.addEventListener("keydown", (event) => {
   const link = around(event.target, ".editable");
   if (!link || ((event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph"))) return;

@@ -43,10 +43,12 @@ document.addEventListener("click", (event) => {
   target.focus();
 });
 
+// In the list of columns, one box ticks or unticks all that the sieve has left.
 document.addEventListener("input", ({ target }) => {
-  if (!(target instanceof HTMLInputElement) || !target.matches(".sieve")) return;
-  for (const label of target.form?.querySelectorAll("label") ?? []) {
-    label.hidden = !label.textContent?.toLowerCase().includes(target.value.trim().toLowerCase());
+  if (!(target instanceof HTMLInputElement) || target.form?.id !== "columns") return;
+  for (const label of target.form.querySelectorAll("label:has([name=col])")) {
+    if (target.matches(".sieve")) label.toggleAttribute("hidden", !label.textContent.toLowerCase().includes(target.value.trim().toLowerCase()));
+    else if (target.matches(".every *") && !label.hasAttribute("hidden")) find("input", HTMLInputElement, label).checked = target.checked;
   }
 });
 
