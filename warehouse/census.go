@@ -99,8 +99,10 @@ func (c *census) unseen() []int64 {
 // hashIndex finds the positions of hashes in a list. It never finds rawGone or rawUnknown.
 type hashIndex struct {
 	hashes []uint64
-	slots  []uint32 // a position plus one, by open addressing
-	shift  int
+	// slots has, by open addressing, a position plus one. Its spare high bits are those of the
+	// hash, so that a miss seldom has to fetch that.
+	slots []uint32
+	shift int
 }
 
 func newHashIndex(hashes []uint64) *hashIndex {
@@ -112,7 +114,7 @@ func newHashIndex(hashes []uint64) *hashIndex {
 			for x.slots[at] != 0 {
 				at = (at + 1) & (len(x.slots) - 1)
 			}
-			x.slots[at] = uint32(i + 1)
+			x.slots[at] = x.tag(hash) | uint32(i+1)
 		}
 	}
 	return x
@@ -120,6 +122,8 @@ func newHashIndex(hashes []uint64) *hashIndex {
 
 // home stirs the hash, as the keys of a row's occurrences are neighbours.
 func (x *hashIndex) home(hash uint64) int { return int(hash * 0x9E3779B97F4A7C15 >> x.shift) }
+
+func (x *hashIndex) tag(hash uint64) uint32 { return uint32(hash>>32) &^ uint32(len(x.slots)-1) }
 
 // hashCursor is one goroutine's way into an index. As inputs mostly keep their order from day to
 // day, it first tries the position after the last one found, which spares a cache miss.
@@ -136,8 +140,9 @@ func (c *hashCursor) find(hash uint64) int {
 		c.next++
 		return c.next - 1
 	}
+	tag := c.tag(hash)
 	for at := c.home(hash); c.slots[at] != 0; at = (at + 1) & (len(c.slots) - 1) {
-		if position := int(c.slots[at]) - 1; c.hashes[position] == hash {
+		if position := int(c.slots[at]^tag) - 1; uint(position) < uint(len(c.hashes)) && c.hashes[position] == hash {
 			c.next = position + 1
 			return position
 		}

@@ -9,7 +9,7 @@ import (
 )
 
 // comparison is the one place that decides whether a row has changed. The census and the digest
-// only spare it rows that certainly have not, and the roll call rows that certainly have.
+// only spare it rows that certainly have not, and hashes spare it the stored values.
 type comparison struct {
 	*scan
 	out    *appender
@@ -19,7 +19,7 @@ type comparison struct {
 	patch     []digestEntry
 	unchanged int64
 	// roll is what callRoll gave, if it was worth calling.
-	roll      []int64
+	roll      []standing
 	merged    []record.Value
 	scratch   record.Batch
 	forgotten map[string]bool
@@ -92,9 +92,11 @@ func (c *comparison) decide(ctx context.Context) (err error) {
 // pending gives the rows that have to be looked up.
 func (c *comparison) pending(ctx context.Context, fingerprints []string) ([]ref, error) {
 	refs := c.index.refs
-	// Past this share, one pass over the table's hashes costs less than looking each row up.
-	many := int64(len(refs)) > c.table.Rows/8 && c.plan.timeAt < 0 && c.table.Rows > 0
-	if (c.Snapshot && c.census == nil) || (many && (c.census == nil || c.census.probes == nil)) {
+	// Past this share, one pass over the table costs less than looking each row up.
+	many := func() bool { return int64(len(refs)) > c.table.Rows/8 && c.plan.timeAt < 0 && c.table.Rows > 0 }
+	// Where the digest has known many records, the others are not just spelled otherwise, and a census would know few.
+	changed := c.skipped > c.parsed/8 && c.hashesDecide()
+	if (c.Snapshot && c.census == nil) || (many() && !changed && (c.census == nil || c.census.probes == nil)) {
 		if err := c.takeCensus(ctx); err != nil {
 			return nil, err
 		}
@@ -104,9 +106,9 @@ func (c *comparison) pending(ctx context.Context, fingerprints []string) ([]ref,
 		refs, err = c.renumberAppended(ctx, fingerprints)
 	} else if c.census != nil && c.census.probes != nil && c.plan.timeAt < 0 && c.plan.deleteAt < 0 {
 		refs, err = c.unknownToCensus()
-		if int64(len(refs)) > c.table.Rows/8 && c.hashesDecide() {
-			c.roll, err = c.callRoll(ctx)
-		}
+	}
+	if err == nil && many() && c.hashesDecide() {
+		c.roll, err = c.callRoll(ctx)
 	}
 	if c.plan.keyless() {
 		refs = slices.SortedFunc(slices.Values(refs), inputOrder) // the only order that such rows have
@@ -175,8 +177,8 @@ func (c *comparison) readWindow(refs []ref) ([]incoming, error) {
 }
 
 func (c *comparison) decideWindow(ctx context.Context, rows []incoming) error {
-	if c.roll != nil && statesAll(rows) {
-		return c.decideByRoll(rows)
+	if c.hashesDecide() && statesAll(rows) {
+		return c.decideByHash(ctx, rows)
 	}
 	if err := c.respellKeys(ctx, rows); err != nil {
 		return err
@@ -229,7 +231,7 @@ func (c *comparison) decideWindow(ctx context.Context, rows []incoming) error {
 
 // decideRow compares a key's one row with its current version, if it has one.
 func (c *comparison) decideRow(rows []incoming, current []version) error {
-	row, raw := rows[0], c.index.note(rows[0].ref).raw
+	row := rows[0]
 	var stored version
 	if len(current) > 0 {
 		stored = current[0]
@@ -244,13 +246,18 @@ func (c *comparison) decideRow(rows []incoming, current []version) error {
 	case stored.values == nil:
 		op, values = Insert, c.overlay(row, nil)
 	case c.plan.keyless() || c.agrees(row, stored):
-		c.unchanged++
-		c.patch = append(c.patch, digestEntry{stored.Seq, raw})
+		c.confirm(row, stored.Seq)
 		return nil
 	default:
 		values = c.overlay(row, stored.values)
 	}
 	return c.change(op, row, values, stored.Seq)
+}
+
+// confirm counts a row that agrees with a version, and tells the digest.
+func (c *comparison) confirm(row incoming, seq int64) {
+	c.unchanged++
+	c.patch = append(c.patch, digestEntry{seq, c.index.note(row.ref).raw})
 }
 
 // change logs the version that a row makes, and tells the digest.

@@ -74,9 +74,8 @@ func (s *scan) fillFromSpool(ctx context.Context) ([][]uint32, error) {
 	group, ctx := errgroup.WithContext(ctx)
 	var next atomic.Int64
 	for range min(runtime.GOMAXPROCS(0), len(ranks)) {
-		write := s.bulk.NewWriter()
 		group.Go(func() error {
-			reader, versions := &rowReader{scan: s}, &Versions{}
+			reader, versions, write := &rowReader{scan: s}, &Versions{}, s.bulk.NewWriter()
 			for i := next.Add(1) - 1; i < int64(len(ranks)) && ctx.Err() == nil; i = next.Add(1) - 1 {
 				if err := reader.readBlock(versions, uint32(i), ranks[i]); err != nil {
 					return err

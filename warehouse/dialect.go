@@ -103,7 +103,7 @@ type Tx interface {
 
 // Bulk fills a new table. Every version is an insert of a different key, so both tables get the same rows.
 type Bulk interface {
-	// NewWriter gives a writer for one goroutine. Writers run at once. The Seq of each Versions
+	// NewWriter gives a writer for the goroutine that calls it. Writers run at once. The Seq of each Versions
 	// are consecutive, and together they count from 1 without a gap, but arrive only roughly in order.
 	// Keys may repeat, in which case the bulk will be aborted.
 	NewWriter() func(*Versions) error

@@ -146,12 +146,16 @@ func (s *scan) saveDigest(ctx context.Context, patch []digestEntry) error {
 			return err
 		}
 		t.Digest.Signature = s.signature
-		for _, e := range patch {
-			c.enter(e)
+		// The new versions stay out of the census, which would be copied to make room for them.
+		for ; len(patch) > 0 && len(c.seqs) > 0 && patch[0].seq <= c.seqs[len(c.seqs)-1]; patch = patch[1:] {
+			c.enter(patch[0])
 		}
 		c.dropGone()
 		for i, seq := range c.seqs {
 			w.add(ctx, digestEntry{seq, c.raws[i]})
+		}
+		for _, e := range patch {
+			w.add(ctx, e)
 		}
 	case bloated || t.Digest.Signature == "":
 		return s.dropDigest(ctx)

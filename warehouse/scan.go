@@ -150,15 +150,20 @@ func (s *scan) readPart(ctx context.Context, p *part, f *feed, first bool) (lear
 			return false, err
 		}
 	}
-	workers := []*worker{s.newWorker(p, f)}
+	// Each worker is made on its own core, as their small parts would otherwise share cache lines.
+	var workers []*worker
+	work := func() error {
+		f.mutex.Lock()
+		w := s.newWorker(p, f)
+		workers = append(workers, w)
+		f.mutex.Unlock()
+		return w.run(groupCtx)
+	}
 	if size := p.source.Size; size > 0 && size < smallBytes {
-		err = workers[0].run(groupCtx)
+		err = work()
 	} else {
-		for range min(runtime.GOMAXPROCS(0), maxWorkers) - 1 {
-			workers = append(workers, s.newWorker(p, f))
-		}
-		for _, w := range workers {
-			group.Go(func() error { return w.run(groupCtx) })
+		for range min(runtime.GOMAXPROCS(0), maxWorkers) {
+			group.Go(work)
 		}
 	}
 	if err = cmp.Or(group.Wait(), err); errors.Is(err, record.ErrReread) {

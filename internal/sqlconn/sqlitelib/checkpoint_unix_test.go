@@ -55,3 +55,35 @@ func TestAFailedGatheredWriteLosesNothing(t *testing.T) {
 	}
 	must(c.Close())
 }
+
+func TestPagesFetchedByAScanAreNotKeptPastAChange(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "test.db")
+	if err := os.WriteFile(path, nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	var conns [2]*Conn
+	for i := range conns {
+		c, err := Open(path, Bulk)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer c.Close()
+		conns[i] = c
+	}
+	scanner := conns[0]
+	err := scanner.ExecAll(t.Context(), "PRAGMA journal_mode = WAL", "CREATE TABLE t (n, pad)",
+		"WITH RECURSIVE r(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM r WHERE i < 30) INSERT INTO t SELECT 2, zeroblob(3000) FROM r")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, writer := range []*Conn{scanner, conns[1], conns[1], scanner} {
+		if err := writer.ExecAll(t.Context(), "UPDATE t SET n = n + 1", "PRAGMA wal_checkpoint(TRUNCATE)"); err != nil {
+			t.Fatal(err)
+		}
+		// The last row is asked for first, while the last scan's pages would still hold it.
+		sum, err := scanner.Int(t.Context(), "SELECT (SELECT n FROM t WHERE rowid = 30) + (SELECT sum(n) FROM t)")
+		if want := int64(31 * (i + 3)); err != nil || sum != want {
+			t.Fatalf("after change %d the sum is %d, want %d: %v", i, sum, want, err)
+		}
+	}
+}

@@ -54,9 +54,10 @@ type aidedFile struct {
 	// database is set for a log, and log for a database that has one.
 	database, log *aidedFile
 	fd            int
-	// writeLocked and gatherer are a database's.
+	// writeLocked, gatherer and scan are a database's.
 	writeLocked bool
 	gatherer    gatherer
+	scan        scan
 	// stopReading is set once a database is being read ahead.
 	stopReading func()
 }
@@ -68,8 +69,8 @@ func aided(file uintptr) *aidedFile {
 
 // These are the signatures of the methods, after the receiver.
 type (
-	openMethod  = func(tls *libc.TLS, vfs, name, file uintptr, flags int32, outFlags uintptr) int32
-	writeMethod = func(tls *libc.TLS, file, data uintptr, size int32, offset int64) int32
+	openMethod = func(tls *libc.TLS, vfs, name, file uintptr, flags int32, outFlags uintptr) int32
+	ioMethod   = func(tls *libc.TLS, file, data uintptr, size int32, offset int64) int32
 )
 
 func openFile(tls *libc.TLS, _, name, file uintptr, flags int32, outFlags uintptr) int32 {
@@ -86,7 +87,7 @@ func openFile(tls *libc.TLS, _, name, file uintptr, flags int32, outFlags uintpt
 	methods.FxClose, methods.FxSync = funcPointer(closeFile), funcPointer(syncFile)
 	if flags&lib.SQLITE_OPEN_WAL == 0 {
 		methods.FxWrite, methods.FxShmLock = funcPointer(writeDatabase), funcPointer(lockLog)
-		methods.FxFileControl = funcPointer(controlDatabase)
+		methods.FxRead, methods.FxFileControl = funcPointer(readDatabase), funcPointer(controlDatabase)
 	} else {
 		f.window = writeback.NewWindow(descriptor{fd, f.syncer})
 		f.database = aided(lib.Xsqlite3_database_file_object(tls, name))
@@ -130,17 +131,17 @@ func syncFile(tls *libc.TLS, file uintptr, flags int32) int32 {
 
 func writeDatabase(tls *libc.TLS, file, data uintptr, size int32, offset int64) int32 {
 	f := aided(file)
-	if f.gatherer.on {
+	if f.scan.reset(); f.gatherer.on {
 		return resultCode(f.gather(bytesAt(data, int(size)), offset), lib.SQLITE_IOERR_WRITE)
 	}
 	f.syncer.Wrote(int(size))
-	return funcAt[writeMethod](f.system.FxWrite)(tls, file, data, size, offset)
+	return funcAt[ioMethod](f.system.FxWrite)(tls, file, data, size, offset)
 }
 
 func lockLog(tls *libc.TLS, file uintptr, first, count, flags int32) int32 {
 	const writeLock = 0
 	f := aided(file)
-	switch {
+	switch f.scan.reset(); {
 	case f.log == nil:
 	case first == writeLock && flags&lib.SQLITE_SHM_UNLOCK != 0:
 		f.log.window.Reset()
