@@ -49,7 +49,7 @@ func pack(messages []Stored) record.Value {
 		}
 		data = message.Append(data, &s.Message)
 	}
-	room.plain, room.packed = data, s2.Encode(room.packed[:cap(room.packed)], data)
+	room.plain, room.packed = data, s2.EncodeSnappy(room.packed[:cap(room.packed)], data)
 	return record.Value{Kind: record.Bytes, Data: record.AppendBytes(nil, room.packed)}
 }
 
