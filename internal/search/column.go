@@ -6,7 +6,6 @@ import (
 	"encoding/binary"
 	"math"
 	"math/bits"
-	"slices"
 
 	"github.com/garner/garner/record"
 )
@@ -97,7 +96,7 @@ func (c *Column) key(v record.Value) uint64 {
 
 func (c *Column) pad(rows int) {
 	if d := c.Dictionary; d != nil {
-		d.codes = padded(d.codes, rows)
+		d.pad(rows)
 	} else if c.kind != record.Null {
 		c.keys = padded(c.keys, rows)
 	}
@@ -149,16 +148,34 @@ func (c *Column) Between(low, high record.Value) Set {
 	if first = max(first, 1); high.IsNull() {
 		last = math.MaxUint64
 	}
-	rows := NewSet(len(c.keys))
-	for i := 0; i < len(rows) && first <= last; i++ {
-		var word uint64
-		for _, key := range slices.Backward(c.keys[i*64 : min(i*64+64, len(c.keys))]) {
-			_, within := bits.Sub64(key-first, last-first+1, 0)
-			word = word<<1 | within
-		}
-		rows[i] = word
+	if first > last {
+		return NewSet(len(c.keys))
 	}
-	return rows
+	return c.among(FullSet(len(c.keys)), first, last-first)
+}
+
+// among gives those of some rows whose key is from first to first+span, which may wrap around.
+func (c *Column) among(rows Set, first, span uint64) Set {
+	outside := func(key uint64) uint64 {
+		_, borrow := bits.Sub64(span, key-first, 0)
+		return borrow
+	}
+	found := make(Set, len(rows))
+	for i, word := range rows {
+		var failed uint64
+		if keys := c.keys[i*64:]; len(keys) >= 64 && bits.OnesCount64(word) >= denseRows {
+			for at := 0; at < 64; at += 4 {
+				four := keys[at : at+4]
+				failed = failed>>4 | (outside(four[3])<<3|outside(four[2])<<2|outside(four[1])<<1|outside(four[0]))<<60
+			}
+		} else {
+			for rest := word; rest != 0; rest &= rest - 1 {
+				failed |= rest & -rest & -outside(keys[bits.TrailingZeros64(rest)])
+			}
+		}
+		found[i] = word &^ failed
+	}
+	return found
 }
 
 // Matching gives the rows of a column with a dictionary whose value is not null, and passes a test.

@@ -50,15 +50,19 @@ func cut(rows Set, sorters []*sorter, n int) (first, doubtful Set) {
 		}
 		s := sorters[0]
 		s.prepare()
-		below, equal := s.split(doubtful, s.pivot(doubtful, count, n))
-		switch less, same := below.Count(), equal.Count(); {
-		case n < less:
-			doubtful = below
-		case n < less+same:
-			first, doubtful, n, sorters = first.Or(below), equal, n-less, sorters[1:]
-		default:
-			below = below.Or(equal)
-			first, doubtful, n = first.Or(below), doubtful.Without(below), n-less-same
+		pivot := s.pivot(doubtful, count, n)
+		head := s.upTo(doubtful, pivot)
+		// If the pivot is the greatest key, the rows that have it are split off, and only the next column can tell those apart.
+		tied := head.Count() == count
+		if tied && pivot == 0 {
+			head = make(Set, len(rows))
+		} else if tied {
+			head = s.upTo(doubtful, pivot-1)
+		}
+		if size := head.Count(); n < size {
+			doubtful = head
+		} else if first, doubtful, n = first.Or(head), doubtful.Without(head), n-size; tied {
+			sorters = sorters[1:]
 		}
 	}
 }
@@ -121,23 +125,23 @@ func (s *sorter) pivot(rows Set, count, n int) uint64 {
 	return sample[at+min(max(len(sample)/2-at, -3), 3)]
 }
 
-// split gives those of some rows whose key is below a pivot, and those whose key is the pivot.
-func (s *sorter) split(rows Set, pivot uint64) (below, equal Set) {
-	below, equal = make(Set, len(rows)), make(Set, len(rows))
-	for i, word := range rows {
-		var less, same uint64
-		for ; word != 0; word &= word - 1 {
-			key, bit := s.key(i<<6+bits.TrailingZeros64(word)), word&-word
-			if key < pivot {
-				less |= bit
-			}
-			if key == pivot {
-				same |= bit
-			}
-		}
-		below[i], equal[i] = less, same
+// upTo gives those of some rows whose key is at most a pivot.
+func (s *sorter) upTo(rows Set, pivot uint64) Set {
+	switch {
+	case s.ByRow && s.Descending:
+		return rows.Without(FullSet(int(^pivot)).Grown(len(rows) * 64))
+	case s.ByRow:
+		return rows.And(FullSet(int(pivot) + 1).Grown(len(rows) * 64))
+	case s.codes == nil:
+		return s.Column.among(rows, s.shift+(s.flip&^pivot), pivot)
 	}
-	return below, equal
+	var codes []uint16
+	for code, rank := range s.keys {
+		if (rank-s.shift)^s.flip <= pivot {
+			codes = append(codes, uint16(code))
+		}
+	}
+	return s.Column.Dictionary.among(rows, codes)
 }
 
 // ranks gives each code's place among the values, with null first.

@@ -15,7 +15,10 @@ func NewSet(rows int) Set { return make(Set, (rows+63)/64) }
 func FullSet(rows int) Set {
 	s := NewSet(rows)
 	for i := range s {
-		s[i] = ^uint64(0) >> max(0, (i+1)*64-rows)
+		s[i] = ^uint64(0)
+	}
+	if rows%64 != 0 {
+		s[len(s)-1] = 1<<(rows%64) - 1
 	}
 	return s
 }

@@ -81,6 +81,22 @@ func passes(filter Filter, columnOf func(*Column) *search.Column) (n int) {
 	return n
 }
 
+// passing gives the versions that meet a filter which the index can answer. A page asks twice: for its facets, and for its rows.
+func (f *selection) passing(filter Filter) search.Set {
+	if uses(filter, func(c *Column) bool { return c.Staff }) { // whose cells differ by user and by time
+		return f.rowsWhere(filter, true)
+	}
+	s := f.statement()
+	s.filter(s.scope(f.Table, allVersions, false), filter)
+	key := s.key(fmt.Sprint("passing ", len(f.seqs)))
+	rows := recall[search.Set](f.versions, key)
+	if rows == nil {
+		rows = f.rowsWhere(filter, true)
+		f.remember(key, rows, 8*len(rows))
+	}
+	return rows
+}
+
 // rowsWhere gives the versions for which a filter that the index can answer is true, or else false. For others it is null.
 func (f *selection) rowsWhere(filter Filter, truth bool) search.Set {
 	switch filter := filter.(type) {

@@ -47,7 +47,7 @@ func (r *reading) selectIn(x *versions, where Filter) (f *selection, err error) 
 		return nil, err
 	}
 	f.unpicked = f.matching(f.all)
-	var others And
+	var inMemory, others And
 	passesLeft := mostPasses
 	for _, term := range conjuncts(where) {
 		if column, rows := f.picked(term); rows != nil && f.picks[column] != nil {
@@ -55,10 +55,13 @@ func (r *reading) selectIn(x *versions, where Filter) (f *selection, err error) 
 		} else if rows != nil {
 			f.picks[column] = rows
 		} else if n := passes(term, f.column); n <= passesLeft {
-			f.unpicked, passesLeft = f.unpicked.And(f.rowsWhere(term, true)), passesLeft-n
+			inMemory, passesLeft = append(inMemory, term), passesLeft-n
 		} else {
 			others = append(others, term)
 		}
+	}
+	if len(inMemory) > 0 {
+		f.unpicked = f.unpicked.And(f.passing(inMemory))
 	}
 	if len(others) > 0 {
 		if f.unpicked, err = f.meeting(f.unpicked, allVersions, others); err != nil {
