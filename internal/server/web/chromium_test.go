@@ -28,6 +28,9 @@ import (
 
 const patience = 2 * time.Minute
 
+// windowFurniture is the features that start more processes for the toolbar of each window.
+const windowFurniture = "InitialWebUI,WebUIReloadButton,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup"
+
 // startChromium gives a browser that ends with the test.
 func startChromium(t *testing.T) context.Context {
 	options := append(slices.Clone(chromedp.DefaultExecAllocatorOptions[:]),
@@ -35,7 +38,7 @@ func startChromium(t *testing.T) context.Context {
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("accept-lang", "en"), chromedp.Flag("lang", "en-US"), chromedp.Flag("disable-smooth-scrolling", true),
 		// Otherwise keys and clicks are dropped until a new page has been painted, which a slow machine may put off.
-		chromedp.Flag("allow-pre-commit-input", true), chromedp.Flag("disable-features", "Translate,PaintHolding"),
+		chromedp.Flag("allow-pre-commit-input", true), chromedp.Flag("disable-features", "Translate,PaintHolding,"+windowFurniture),
 		chromedp.StartTimeout(patience))
 	allocator, stop := chromedp.NewExecAllocator(context.Background(), options...)
 	t.Cleanup(stop)
