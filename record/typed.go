@@ -183,31 +183,28 @@ func (t *Typed) settle() error {
 // becomes a reject; the error of each reject names its source. Each batch is valid until the next.
 func (t *Typed) Batches(ctx context.Context) iter.Seq2[*Batch, error] {
 	return func(yield func(*Batch, error) bool) {
-		out := &Batch{Schema: t.Schema}
-		if !yield(out, nil) {
+		if !yield(&Batch{Schema: t.Schema}, nil) {
 			return
 		}
 		var last Reader
 		for _, source := range t.sources {
 			open := source.Open
 			source.Open = func(ctx context.Context) (_ Reader, err error) {
-				last, err = open(ctx)
-				return last, err
+				if last, err = open(ctx); err != nil {
+					return nil, err
+				}
+				typed := &converter{Reader: last, typed: t, source: source.Name}
+				if t.presumed && !t.final {
+					return ReadAhead(typed), nil
+				}
+				return typed, nil
 			}
-			var schema *Schema
-			var places []int
 			for b, err := range source.Batches(ctx) {
-				if err == nil && b.Schema != schema {
-					schema, places = b.Schema, t.place(b.Schema)
-				}
-				if err == nil {
-					err = InSource(source.Name, t.convert(out, b, places, source.Name))
-				}
 				if err != nil {
 					yield(nil, err)
 					return
 				}
-				if !yield(out, nil) {
+				if !yield(b, nil) {
 					return
 				}
 			}
@@ -220,17 +217,43 @@ func (t *Typed) Batches(ctx context.Context) iter.Seq2[*Batch, error] {
 	}
 }
 
+// converter gives the batches of one source in the settled types.
+type converter struct {
+	Reader
+	typed  *Typed
+	source string
+	schema *Schema
+	places []int
+}
+
+func (c *converter) Read(out *Batch) error {
+	in := out
+	if !c.typed.final {
+		if out.Input == nil {
+			out.Input = &Batch{}
+		}
+		in = out.Input
+	}
+	if err := c.Reader.Read(in); err != nil {
+		return err
+	}
+	if in.Schema != c.schema {
+		c.schema, c.places = in.Schema, c.typed.place(in.Schema)
+	}
+	return c.typed.convert(out, in, c.places, c.source)
+}
+
+// convert fills out from b. They are one batch if the records are typed already.
 func (t *Typed) convert(out, b *Batch, places []int, source string) error {
 	changed := &Error{Reason: "the source changed while it was being read", Hint: "run this again"}
 	if len(t.guesses) > len(t.readings) {
 		return changed
 	}
-	out.Reset(t.Schema)
-	out.Rejects = append(out.Rejects, b.Rejects...)
-	if t.final {
-		out.Lines, out.Values = append(out.Lines, b.Lines...), append(out.Values, b.Values...)
-	} else if t.presumed {
-		t.watch(b, places)
+	if out.Schema = t.Schema; !t.final {
+		out.Reset(t.Schema)
+		if out.Rejects = append(out.Rejects, b.Rejects...); t.presumed {
+			t.watch(b, places)
+		}
 	}
 	for i := 0; i < b.Len() && !t.final; i++ {
 		line := b.Lines[i]

@@ -69,7 +69,7 @@ func syncing(fill func(io.Writer) error) func(io.Writer) error {
 		if !ok {
 			return fill(w)
 		}
-		out := syncedFile{file, writeback.NewSyncer(file.Sync)}
+		out := syncedFile{file, writeback.NewSyncer(func() error { return writeback.Start(file) })}
 		return cmp.Or(fill(out), out.syncer.Wait())
 	}
 }

@@ -52,13 +52,13 @@ func Special(word uint64) int {
 // Run passes over the characters that stand for themselves in a string.
 func Run(d []byte, i int) int {
 	for {
-		for i+8 <= len(d) {
-			n := Special(binary.LittleEndian.Uint64(d[i:]))
-			if n < 8 {
-				i += n
-				break
-			}
-			i += 8
+		n := 8
+		for ; n == 8 && i+8 <= len(d); i += n {
+			n = Special(binary.LittleEndian.Uint64(d[i:]))
+		}
+		if n == 8 && i < len(d) && len(d) >= 8 {
+			// The last word is moved down to i, and the zeros that come in behind it end the run.
+			i += Special(binary.LittleEndian.Uint64(d[len(d)-8:]) >> (8 * (i + 8 - len(d)) & 63))
 		}
 		switch c := At(d, i); {
 		case c < ' ' || c == '"' || c == '\\':
