@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
+	"math/rand/v2"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -40,7 +41,9 @@ var errEmptyKey = Permanent(errors.New("a binary key is empty"))
 func (a *attempt) newLane() *lane {
 	settings, partition := &a.run.engine.settings, a.stage.newPartition()
 	l := &lane{}
-	l.Context, l.Scratch = a.ctx, &a.scratch
+	if l.Context, l.Scratch = a.ctx, &a.scratch; a.mayKeepRuns() {
+		l.Scratch = &a.run.scratch
+	}
 	// The rest is left for reading, merging and the garbage collector.
 	l.Budget = int(settings.MemoryLimit * 5 / 8 / int64(settings.Cores))
 	l.Partition = func(key []byte) (int, error) { return partition(key[:len(key)-len(l.Suffix)]) }
@@ -69,6 +72,9 @@ func (a *attempt) do() error {
 	if err := a.stage.work(a); err != nil || len(a.lanes) == 0 {
 		return err
 	}
+	if a.keepsRuns() {
+		return a.keepRuns()
+	}
 	return a.mergeLanes()
 }
 
@@ -78,7 +84,7 @@ func (a *attempt) input(n *node) ([]shuffle.Cursor, error) {
 	return open(a.ctx, segments), err
 }
 
-func open(ctx context.Context, segments []shuffle.Segment) []shuffle.Cursor {
+func open(ctx context.Context, segments []shuffle.Sorted) []shuffle.Cursor {
 	cursors := make([]shuffle.Cursor, len(segments))
 	for i, segment := range segments {
 		cursors[i] = segment.Open(ctx)
@@ -94,21 +100,75 @@ func (a *attempt) sorted(n *node) (shuffle.Cursor, error) {
 	return shuffle.Merge(a.ctx, &a.scratch, a.run.engine.settings.MaxOpenFiles, cursors)
 }
 
-func (a *attempt) mergeLanes() error {
-	runs := make([][]shuffle.Cursor, len(a.lanes))
+// finishLanes sorts what each lane still holds, on a core of its own, and gives the runs of all.
+func finishLanes[Run any](lanes []*lane, finish func(*lane) ([]Run, error)) ([]Run, error) {
+	runs := make([][]Run, len(lanes))
 	var sorting errgroup.Group
-	for i, l := range a.lanes {
+	for i, l := range lanes {
 		sorting.Go(func() error {
 			return protect(func() (err error) {
-				runs[i], err = l.Finish()
+				runs[i], err = finish(l)
 				return err
 			})
 		})
 	}
-	if err := sorting.Wait(); err != nil {
+	err := sorting.Wait()
+	return slices.Concat(runs...), err
+}
+
+// mayKeepRuns reports whether the output is all for one reader in this process.
+func (a *attempt) mayKeepRuns() bool {
+	return a.run.store == nil && a.stage.scans && a.stage.partitions == 1
+}
+
+// keepsRuns reports whether merging is best left to that reader: here it would take one core, and a copy on the disk.
+func (a *attempt) keepsRuns() bool {
+	spills, scans := 0, 0
+	for _, l := range a.lanes {
+		spills += l.Spills()
+	}
+	for _, s := range a.run.stages {
+		if s.scans { // the reader may take them all at once
+			scans++
+		}
+	}
+	return a.mayKeepRuns() && spills > 0 && (spills+len(a.lanes))*scans <= a.run.engine.settings.MaxOpenFiles
+}
+
+func (a *attempt) keepRuns() error {
+	files, err := finishLanes(a.lanes, (*lane).FinishInFiles)
+	if err != nil {
 		return err
 	}
-	all := slices.Concat(runs...)
+	runs := &shuffle.Runs{Files: files, Suffix: len(a.lanes[0].Suffix)}
+	if task, combiner := a.Task, a.stage.combiner; combiner != nil {
+		runs.NewCombiner = func() shuffle.Combiner { return task.answerFor(combiner()) }
+	}
+	a.receipt = Receipt{ID: rand.Uint64(), Size: runs.Size()}
+	a.run.mu.Lock()
+	defer a.run.mu.Unlock()
+	a.run.unmerged[a.receipt.ID] = runs
+	return nil
+}
+
+// answerFor makes an error or panic of combine the task's, wherever that is called.
+func (t Task) answerFor(combine shuffle.Combiner) shuffle.Combiner {
+	return func(key, a, b []byte) (value []byte, err error) {
+		if err = protect(func() (err error) {
+			value, err = combine(key, a, b)
+			return err
+		}); err != nil {
+			return nil, t.Fail(err)
+		}
+		return value, nil
+	}
+}
+
+func (a *attempt) mergeLanes() error {
+	all, err := finishLanes(a.lanes, (*lane).Finish)
+	if err != nil {
+		return err
+	}
 	ranges := [][]shuffle.Cursor{all}
 	if len(a.lanes) > 1 {
 		if divided := shuffle.Divide(all); divided != nil {

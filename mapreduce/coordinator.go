@@ -54,7 +54,7 @@ func (e *Engine) Compute(ctx context.Context, pipeline string, args any, options
 	}
 	events.finish(err)
 	if err == nil {
-		return &Result{run: r, fetched: map[int][]shuffle.Segment{}}, nil
+		return &Result{run: r, fetched: map[int][]shuffle.Sorted{}}, nil
 	}
 	failure, ok := errors.AsType[*TaskError](err)
 	if options.ID == "" || r.store == nil || (ok && (failure.Unshared || (failure.Permanent && options.Deterministic))) {

@@ -39,7 +39,7 @@ type BatchFunc[K, V any] func(ctx context.Context, b *Batch, emit Emit[K, V]) er
 // From starts a job with the records of any sources. They are opened and read in the coordinator,
 // on all of its cores. It needs the option [Partitions].
 func From[K, V any](open func(ctx context.Context) ([]record.Source, error), fn BatchFunc[K, V], options ...Option) Job[K, V] {
-	return source[K, V](&node{name: "read", tasks: 1, local: true, shuffles: true, work: func(a *attempt) error {
+	return source[K, V](&node{name: "read", tasks: 1, local: true, scans: true, shuffles: true, work: func(a *attempt) error {
 		sources, err := open(a.ctx)
 		if err != nil {
 			return err

@@ -28,6 +28,7 @@ type node struct {
 
 	source     bool
 	local      bool // it runs in the coordinator
+	scans      bool // its one task reads on all cores
 	shuffles   bool // it partitions and sorts what it emits
 	passes     bool // its pairs are those of its parents
 	binaryKeys bool
@@ -63,6 +64,15 @@ func (n *node) check() error {
 
 func (n *node) partitioning() string {
 	return fmt.Sprintf("%d partitions by %s", n.partitions, cmp.Or(n.partitioner.name, "hash"))
+}
+
+// waitsFor reports whether n takes its turn after a step that it does not build on.
+func (n *node) waitsFor(earlier *node) bool {
+	if n.scans && earlier.scans {
+		return true // together they would part the cores for good, however small one of them is
+	}
+	sameDump := n.folder != nil && earlier.folder != nil && n.folder.Name("") == earlier.folder.Name("")
+	return sameDump && (!n.source || !earlier.source)
 }
 
 // stage is a node that has tasks to run.
@@ -138,9 +148,8 @@ func (p *plan) add(n *node) {
 		p.holders[n], p.ready[n] = holders, needs
 		return
 	}
-	// Steps overlap, but one that writes a dump takes its turn with all others that use it.
 	for _, earlier := range p.stages {
-		if n.folder != nil && earlier.folder != nil && n.folder.Name("") == earlier.folder.Name("") && (!n.source || !earlier.source) {
+		if n.waitsFor(earlier.node) {
 			needs = append(needs, earlier.index)
 		}
 	}

@@ -16,13 +16,13 @@ type Result struct {
 	run *run
 
 	mu      sync.Mutex
-	fetched map[int][]shuffle.Segment
+	fetched map[int][]shuffle.Sorted
 }
 
 // Close deletes the run's temporary data.
 func (r *Result) Close() error { return r.run.remove(context.Background()) }
 
-func (r *Result) segments(ctx context.Context, job int) (segments []shuffle.Segment, err error) {
+func (r *Result) segments(ctx context.Context, job int) (segments []shuffle.Sorted, err error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if job < 0 || job >= len(r.run.outputs) {
@@ -61,7 +61,7 @@ func Read[K, V any](ctx context.Context, r *Result, job int) (*Pairs[K, V], erro
 	cursor, err := shuffle.Merge(ctx, &r.run.scratch, r.run.engine.settings.MaxOpenFiles, open(ctx, segments))
 	pairs := &Pairs[K, V]{cursor: cursor, decode: pairDecoder[K, V]()}
 	for _, s := range segments {
-		pairs.total += s.End - s.Start
+		pairs.total += s.Size()
 	}
 	return pairs, err
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -26,12 +27,13 @@ type run struct {
 	Ref
 	*plan
 	engine *Engine
-	// store is nil if the run stays in this process. Its outputs are then in files.
+	// store is nil if the run stays in this process. Its outputs are then in files, or unmerged.
 	store   *blob.Store
 	scratch shuffle.Scratch
 
 	mu        sync.Mutex
 	files     map[uint64]*shuffle.File
+	unmerged  map[uint64]*shuffle.Runs
 	committed map[int][]Receipt
 }
 
@@ -58,7 +60,7 @@ func describe(ctx context.Context, store *blob.Store, token string) (d descripti
 func (e *Engine) newRun(ref Ref, p *plan, store *blob.Store) *run {
 	return &run{
 		Ref: ref, plan: p, engine: e, store: store, scratch: shuffle.Scratch{Dir: e.settings.TempDir},
-		files: map[uint64]*shuffle.File{}, committed: map[int][]Receipt{},
+		files: map[uint64]*shuffle.File{}, unmerged: map[uint64]*shuffle.Runs{}, committed: map[int][]Receipt{},
 	}
 }
 
@@ -135,7 +137,7 @@ func (r *run) receipts(ctx context.Context, s *stage) ([]Receipt, error) {
 
 // fetch gives, task by task, the segments that hold a range of n's partitions. It downloads them
 // first, so that no connection waits for a slow step.
-func (r *run) fetch(ctx context.Context, scratch *shuffle.Scratch, n *node, first, last int) ([]shuffle.Segment, error) {
+func (r *run) fetch(ctx context.Context, scratch *shuffle.Scratch, n *node, first, last int) ([]shuffle.Sorted, error) {
 	var wanted []output
 	for _, s := range r.holders[n] {
 		receipts, err := r.receipts(ctx, s)
@@ -148,7 +150,7 @@ func (r *run) fetch(ctx context.Context, scratch *shuffle.Scratch, n *node, firs
 			}
 		}
 	}
-	parts := make([][]shuffle.Segment, len(wanted))
+	parts := make([][]shuffle.Sorted, len(wanted))
 	transfers, ctx := errgroup.WithContext(ctx)
 	transfers.SetLimit(r.engine.settings.Transfers)
 	for i, o := range wanted {
@@ -160,11 +162,7 @@ func (r *run) fetch(ctx context.Context, scratch *shuffle.Scratch, n *node, firs
 	if err := transfers.Wait(); err != nil {
 		return nil, err
 	}
-	var segments []shuffle.Segment
-	for _, part := range parts {
-		segments = append(segments, part...)
-	}
-	return segments, nil
+	return slices.Concat(parts...), nil
 }
 
 // output is the committed file of one task.
@@ -175,7 +173,12 @@ type output struct {
 	task  int
 }
 
-func (o output) segments(ctx context.Context, scratch *shuffle.Scratch, first, last int) (segments []shuffle.Segment, err error) {
+func (o output) segments(ctx context.Context, scratch *shuffle.Scratch, first, last int) (segments []shuffle.Sorted, err error) {
+	o.run.mu.Lock()
+	runs := o.run.unmerged[o.ID]
+	if o.run.mu.Unlock(); runs != nil {
+		return []shuffle.Sorted{runs}, nil
+	}
 	offsets := []int64{0, o.Size}
 	if o.Last > o.First {
 		offsets = make([]int64, last-first+2)

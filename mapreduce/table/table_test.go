@@ -101,7 +101,10 @@ func render(t *testing.T, apply step, options table.Options) string {
 
 func check(t *testing.T, apply step, want string) {
 	t.Helper()
-	for name, options := range map[string]table.Options{"embedded": {}, "on a worker": onWorker(t, true), "without shared files": onWorker(t, false)} {
+	for name, options := range map[string]table.Options{
+		"embedded": {}, "spilling": {Settings: mr.Settings{MemoryLimit: 1 << 20}},
+		"on a worker": onWorker(t, true), "without shared files": onWorker(t, false),
+	} {
 		if got := render(t, apply, options); got != want {
 			t.Errorf("%s:\ngot  %.300s\nwant %.300s", name, got, want)
 		}

@@ -1,7 +1,6 @@
 package shuffle
 
 import (
-	"bytes"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -41,7 +40,7 @@ type Buffer struct {
 	Suffix []byte
 
 	err         error
-	runs        []Cursor
+	runs        []*File
 	blocks      [][]byte
 	spare       [][]byte // blocks from before the last spill
 	used, count int
@@ -113,21 +112,27 @@ func (b *Buffer) pair(ref uint32) (key, value []byte) {
 	return room[sizeBytes:keyEnd:keyEnd], room[keyEnd:end:end]
 }
 
-// touch loads the first two cache lines that a pair can lie in.
-func (b *Buffer) touch(ref uint32) byte {
+// touch loads the cache lines at the start and the end of a pair that has about the given size.
+func (b *Buffer) touch(ref uint32, size int) byte {
 	block, at := b.blocks[ref>>blockBits], int(ref&(blockSize-1))
-	return block[at] + block[min(at+63, len(block)-1)]
+	return block[at] + block[min(at+size-1, len(block)-1)]
 }
 
 func (b *Buffer) spillIfFull() {
-	if b.count == 0 || b.used+2*entryBytes*b.count+b.table.size(b.count) < min(b.Budget, maxBudget) {
+	if b.used+2*entryBytes*b.count+b.table.size(b.count) >= min(b.Budget, maxBudget) {
+		b.spill()
+	}
+}
+
+func (b *Buffer) spill() {
+	if b.count == 0 {
 		return
 	}
 	if sorted := b.sorted(); b.err == nil {
 		if b.table.idle {
 			sorted = FoldPartitioned(sorted, b.Combine)
 		}
-		var run Cursor
+		var run *File
 		run, b.err = spill(b.Context, b.Scratch, sorted)
 		b.runs = append(b.runs, run)
 	}
@@ -143,13 +148,31 @@ func FoldPartitioned(pairs Cursor, combine Combiner) Cursor {
 
 // Finish gives sorted runs, oldest first, whose keys start with their partition. The last is in
 // memory, and valid until Release. Even within one, equal keys may have yet to be combined.
-func (b *Buffer) Finish() ([]Cursor, error) {
+func (b *Buffer) Finish() (runs []Cursor, err error) {
+	b.endLookUps()
+	for _, file := range b.runs {
+		runs = append(runs, readOnce(b.Context, file))
+	}
+	runs = append(runs, b.sorted())
+	return runs, b.err
+}
+
+// Spills gives how many runs have gone to files so far.
+func (b *Buffer) Spills() int { return len(b.runs) }
+
+// FinishInFiles is [Buffer.Finish] with the last run in a file too. The files are the caller's.
+func (b *Buffer) FinishInFiles() (runs []*File, err error) {
+	b.endLookUps()
+	b.spill()
+	runs, b.runs = b.runs, nil
+	return runs, b.err
+}
+
+func (b *Buffer) endLookUps() {
 	if b.table.count > 0 {
 		b.lookUp()
 	}
 	b.table.slots = nil
-	last := b.sorted()
-	return append(b.runs, last), b.err
 }
 
 // empty keeps the blocks: in the pool they might be collected, and new ones made, at every spill.
@@ -171,8 +194,11 @@ func (b *Buffer) newBlock() (block []byte) {
 	return newBlock()
 }
 
-// Release lets others have the buffer's memory.
+// Release lets others have the buffer's memory and files.
 func (b *Buffer) Release() {
+	for _, file := range b.runs {
+		file.Free()
+	}
 	b.empty()
 	for _, block := range b.spare {
 		blockPool.Put((*[blockSize]byte)(block[:blockSize]))
@@ -198,9 +224,7 @@ func (b *Buffer) sorted() Cursor {
 				if len(b.entries) == 0 {
 					common = key
 				}
-				for !bytes.HasPrefix(key, common) {
-					common = common[:min(len(common)-1, 64)]
-				}
+				common = common[:agreeing(key, common)]
 				b.entries = append(b.entries, entry{ref: ref})
 			}
 		}
@@ -226,8 +250,11 @@ func (r *memoryRun) Next() (key, value []byte, err error) {
 	// The pairs lie all over memory. Touching the next few at once overlaps their cache misses.
 	if r.warm--; r.warm < 0 {
 		var touched byte
+		size := r.buffer.used / r.buffer.count
 		for _, e := range r.rest[:min(len(r.rest), warmPairs)] {
-			touched += r.buffer.touch(e.ref)
+			if touched += r.buffer.touch(e.ref, size); size > 64 {
+				touched += r.buffer.touch(e.ref, 64)
+			}
 		}
 		r.touched, r.warm = touched, warmPairs-1
 	}

@@ -112,7 +112,7 @@ func (b *Buffer) warm(batch []waiting) {
 	}
 	var touched byte
 	for i := 0; i < len(batch) && len(b.blocks) > 0; i++ {
-		touched += b.touch(batch[i].ref)
+		touched += b.touch(batch[i].ref, headBytes+int(batch[i].keySize+batch[i].valueSize))
 	}
 	b.table.touched = touched
 }

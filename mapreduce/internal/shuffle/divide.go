@@ -6,8 +6,8 @@ import (
 	"sort"
 )
 
-// partBytes is about how much of each run goes into one part.
-const partBytes = 256 << 10
+// partBytes is about how much goes into one part.
+const partBytes = 512 << 10
 
 // Divide cuts the runs that buffers have given into ranges of keys, in order, which goroutines can merge
 // independently. It gives nil unless they are all in memory and worth it.
@@ -20,7 +20,7 @@ func Divide(runs []Cursor) (parts [][]Cursor) {
 			return nil
 		}
 		rests[i] = *r
-		step := int(int64(len(r.rest))*partBytes/int64(r.buffer.used+1)) + 1
+		step := int(int64(len(r.rest))*partBytes/int64(len(runs)*r.buffer.used+1)) + 1
 		for at := step; at < len(r.rest); at += step {
 			bounds = append(bounds, r.key(at))
 		}
@@ -29,11 +29,16 @@ func Divide(runs []Cursor) (parts [][]Cursor) {
 		return nil
 	}
 	slices.SortFunc(bounds, bytes.Compare)
-	for _, bound := range append(bounds, nil) {
+	// Runs of like keys have nearly the same bounds. Taking them all would leave one goroutine all the large parts.
+	for at := len(runs) / 2; at < len(bounds)+len(runs); at += len(runs) {
+		var bound []byte
+		if at < len(bounds) {
+			bound = bounds[at]
+		}
 		var part []Cursor
 		for i := range rests {
 			r := &rests[i]
-			end := sort.Search(len(r.rest), func(at int) bool { return bound != nil && bytes.Compare(r.key(at), bound) >= 0 })
+			end := sort.Search(len(r.rest), func(n int) bool { return bound != nil && bytes.Compare(r.key(n), bound) >= 0 })
 			if end > 0 {
 				part, r.rest = append(part, &memoryRun{buffer: r.buffer, rest: r.rest[:end]}), r.rest[end:]
 			}

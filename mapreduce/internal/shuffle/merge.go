@@ -26,22 +26,26 @@ func Merge(ctx context.Context, scratch *Scratch, fanIn int, cursors []Cursor) (
 			if err != nil {
 				return nil, err
 			}
-			fewer, rest = append(fewer, merged), rest[size:]
+			fewer, rest = append(fewer, readOnce(ctx, merged)), rest[size:]
 		}
 		cursors = fewer
 	}
 	return newMerger(cursors), nil
 }
 
-// spill copies the pairs to a file, which is freed when they have been read.
-func spill(ctx context.Context, scratch *Scratch, pairs Cursor) (Cursor, error) {
+// spill copies the pairs to a file.
+func spill(ctx context.Context, scratch *Scratch, pairs Cursor) (*File, error) {
 	file := scratch.Create()
 	w := NewWriter(ctx, file)
 	if err := Each(pairs, w.Add); err != nil {
-		return nil, err
+		return file, err
 	}
-	err := w.Flush()
-	return &spilled{reader{ctx: ctx, rest: file.Whole()}, file}, err
+	return file, w.Flush()
+}
+
+// readOnce gives the pairs of a file, and then frees it.
+func readOnce(ctx context.Context, file *File) Cursor {
+	return &spilled{reader{ctx: ctx, rest: file.Whole()}, file}
 }
 
 type spilled struct {

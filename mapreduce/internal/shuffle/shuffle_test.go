@@ -61,3 +61,26 @@ func TestBuffersAgreeWithAMap(t *testing.T) {
 		}
 	}
 }
+
+func TestRunsOfLikeKeysAreDividedEvenly(t *testing.T) {
+	var runs []Cursor
+	for lane := range 2 {
+		b := &Buffer{Budget: 1 << 30, Partition: func([]byte) (int, error) { return 0, nil }}
+		for n := range 100_000 {
+			b.Add(binary.BigEndian.AppendUint64(nil, uint64(2*n+lane)), nil)
+		}
+		own, err := b.Finish()
+		if err != nil {
+			t.Fatal(err)
+		}
+		runs = append(runs, own...)
+	}
+	var sizes []int
+	for i, part := range Divide(runs) {
+		sizes = append(sizes, 0)
+		_ = Each(Concat(part), func(_, _ []byte) error { sizes[i]++; return nil })
+	}
+	if len(sizes) < 4 || 2*slices.Min(sizes[:len(sizes)-1]) < slices.Max(sizes) {
+		t.Error(sizes)
+	}
+}

@@ -15,6 +15,16 @@ type entry struct {
 
 const entryBytes = 16
 
+// agreeing gives how many bytes two keys start with alike.
+func agreeing(a, b []byte) (n int) {
+	for ; n+8 <= min(len(a), len(b)) && binary.LittleEndian.Uint64(a[n:]) == binary.LittleEndian.Uint64(b[n:]); n += 8 {
+	}
+	for n < min(len(a), len(b)) && a[n] == b[n] {
+		n++
+	}
+	return n
+}
+
 // sort orders entries whose keys agree before depth, eight bytes at a time. It is stable.
 func (b *Buffer) sort(entries, spare []entry, depth int) {
 	for len(entries) > 1 {

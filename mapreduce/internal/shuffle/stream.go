@@ -72,7 +72,10 @@ type Segment struct {
 // Whole gives all of the file as a segment.
 func (f *File) Whole() Segment { return Segment{File: f, End: f.size} }
 
-// Open gives a cursor that takes no memory until it is first read.
+// Size implements [Sorted].
+func (s Segment) Size() int64 { return s.End - s.Start }
+
+// Open implements [Sorted].
 func (s Segment) Open(ctx context.Context) Cursor { return &reader{ctx: ctx, rest: s} }
 
 var errDamaged = errors.New("the intermediate data is damaged")
