@@ -46,13 +46,27 @@ catalogue() (
 
 messages() { go test ./bench/messages -bench "Acknowledge|SQLite|Postgres" -benchtime 1x -v -args -messages 100000; }
 
-logs() { [[ -d $work/logs ]] || python3 bench/gen_logs.py "$work/logs" 2000000; }
+# logs LINES prints the folder of so many lines of search logs.
+logs() {
+  [[ -f $work/logs/$1/2024-01-16.jsonl ]] || python3 bench/gen_logs.py "$work/logs/$1" "$1"
+  echo "$work/logs/$1"
+}
 
-mapreduce() {
-  logs
+# versus_duckdb LINES CASE...
+versus_duckdb() {
+  echo "-- $1 lines"
   go build -o "$work/countqueries" ./bench/countqueries
-  python3 bench/versus_duckdb.py "$garner" "$work/logs" count go distinct join sort \
+  python3 bench/versus_duckdb.py "$garner" "$(logs "$1")" "${@:2}" \
     --go "$work/countqueries" --duckdb "$(peer duckdb duckdb-cli)" "${runs[@]}"
+}
+
+mapreduce() { versus_duckdb 2000000 count go distinct join sort; }
+
+mapreduce_large() { versus_duckdb 20000000 count go distinct join sort memory; }
+
+cluster() {
+  versus_duckdb 20000000 steps workers
+  go test ./mapreduce/temporal -run '^$' -bench FourSteps -benchtime 10x
 }
 
 serve() {
@@ -63,14 +77,13 @@ serve() {
 
 # profile renews the profile by which the compiler tunes the binary. It is not among the default parts.
 profile() {
-  logs
-  go run -trimpath -pgo=off ./bench/profile "$orders" "$work/logs" >"$work/default.pgo"
+  go run -trimpath -pgo=off ./bench/profile "$orders" "$(logs 2000000)" >"$work/default.pgo"
   mv "$work/default.pgo" cmd/garner/default.pgo
 }
 
 CGO_ENABLED=0 go build -o "$garner" ./cmd/garner
 [[ -f $orders/orders_v2.csv ]] || python3 bench/gen_orders.py "$orders" 1000000 --formats csv,jsonl
-(($#)) || set -- sqlite shapes features postgres mariadb pipelines catalogue messages mapreduce serve
+(($#)) || set -- sqlite shapes features postgres mariadb pipelines catalogue messages mapreduce mapreduce_large cluster serve
 status=0
 for part; do
   echo "== $part"
