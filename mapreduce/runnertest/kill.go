@@ -50,7 +50,7 @@ func (p Processes) play(ctx context.Context, role string) error {
 		return err
 	}
 	e, err := victim(store, func(task mr.Task) {
-		fmt.Println(task.Step)
+		fmt.Printf("%s, partition %d, attempt %d\n", task.Step, task.Partition, task.Attempt)
 		time.Sleep(200 * time.Millisecond) // so that a kill finds it at work
 	})
 	if err != nil {
@@ -83,7 +83,7 @@ func victim(store *blob.Store, onTask func(mr.Task)) (*mr.Engine, error) {
 // Kill runs a job on three workers, kills workers and the coordinator and calls cut while it runs,
 // and checks that it dumps what an embedded run does. cut should break connections to the storage.
 func (p Processes) Kill(t *testing.T, cut func()) {
-	f := &fleet{t: t, tasks: make(chan started, 1000)}
+	f := &fleet{t: t, tasks: make(chan started, 1000), seen: map[string]bool{}}
 	for range 3 {
 		f.spawn("worker")
 	}
@@ -97,9 +97,7 @@ func (p Processes) Kill(t *testing.T, cut func()) {
 	cut()
 	must(t, coordinator.Wait())
 	for len(f.tasks) > 0 {
-		if task := <-f.tasks; strings.Contains(task.step, "map") {
-			t.Errorf("step %s was done again", task.step)
-		}
+		f.note(<-f.tasks)
 	}
 
 	reference := blob.Memory()
@@ -114,10 +112,11 @@ func (p Processes) Kill(t *testing.T, cut func()) {
 type fleet struct {
 	t     *testing.T
 	tasks chan started
+	seen  map[string]bool
 }
 
 type started struct {
-	step string
+	what string
 	by   *exec.Cmd
 }
 
@@ -138,13 +137,23 @@ func (f *fleet) spawn(role string) *exec.Cmd {
 	return cmd
 }
 
+// note fails the test if the step that was finished before the coordinator died has started over.
+// It goes by attempts, as the lines of different workers arrive in any order.
+func (f *fleet) note(task started) {
+	if f.seen[task.what] && strings.Contains(task.what, "map") && strings.HasSuffix(task.what, "attempt 1") {
+		f.t.Errorf("step %s was done again", task.what)
+	}
+	f.seen[task.what] = true
+}
+
 // await gives the next worker that starts a task of one of the steps.
 func (f *fleet) await(steps ...string) *exec.Cmd {
 	for timeout := time.After(2 * time.Minute); ; {
 		select {
 		case task := <-f.tasks:
+			f.note(task)
 			for _, step := range steps {
-				if strings.Contains(task.step, step) {
+				if strings.Contains(task.what, step) {
 					return task.by
 				}
 			}

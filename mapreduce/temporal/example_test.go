@@ -22,7 +22,7 @@ func Example() {
 		names := mapreduce.Parallelize(func(_ context.Context, emit func(string)) error {
 			emit(name)
 			return nil
-		})
+		}, mapreduce.Partitions(1))
 		return []mapreduce.AnyJob{mapreduce.Map(names, func(_ context.Context, name string, _ mapreduce.None, _ mapreduce.Emit[string, int]) error {
 			_, err := fmt.Println("hello,", name)
 			return err
