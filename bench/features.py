@@ -50,12 +50,17 @@ def versions(b: Bench, shape: str) -> list[Path]:
 
 
 def shapes(b: Bench) -> None:
-    for shape in SHAPES:
+    for shape in b.args.shapes:
         first, few, half = versions(b, shape)
         peer = {file: b.polars(file, "id") + ["--late-fields"] * shape.startswith("sparse") for file in (first, few, half)}
         b.time(f"{shape}: first load", b.load(first), peer=peer[first], file=first)
         for name, file in {"1% changed": few, "50% changed": half}.items():
             b.time(f"{shape}: {name}", b.load(file), b.load(first), peer[first], peer=peer[file], file=file)
+
+
+def formats(b: Bench) -> None:
+    for shape in b.args.shapes:
+        first = versions(b, shape)[0]
         for ending in "csv", "jsonl", "xml", "parquet", "xlsx":
             file = b.scratch / f"exported.{ending}"
             b.time(f"{shape}: export {ending}", b.garner("export", "orders", "-o", file), b.load(first), file=first)
@@ -69,7 +74,7 @@ def interfaces(b: Bench) -> None:
             "Go": lambda file: [b.args.go, b.db, "orders", file, "snapshot"],
             "URL": lambda file: b.load(f"{url}/{file.name}"),
         }
-        for shape in SHAPES:
+        for shape in b.args.shapes:
             first, few, _ = versions(b, shape)
             for name, load in ways.items():
                 b.time(f"{shape} by {name}: first load", load(first), file=first)
@@ -110,4 +115,5 @@ def pages(b: Bench) -> None:
 if __name__ == "__main__":
     parser = arguments(__doc__)
     parser.add_argument("--go", type=Path, default="load", help="the program in bench/load")
-    run_parts(parser, shapes, interfaces, inbox, pages)
+    parser.add_argument("--shapes", nargs="+", default=list(SHAPES), choices=list(SHAPES))
+    run_parts(parser, shapes, formats, interfaces, inbox, pages)

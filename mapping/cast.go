@@ -137,7 +137,8 @@ func (t *cast) convert(v record.Value, style record.Style, b *record.Batch) (rec
 		in.Kind = record.Untyped // so that padding is passed over
 	}
 	reading := record.Reading{Type: t.as, Style: style, Asked: true, Whole: true}
-	if out, ok := reading.Convert(in, b); ok && (!out.IsNull() || v.IsNull()) {
+	var out record.Value
+	if v.IsNull() || (!in.IsNull() && reading.ConvertInto(&out, &in, b) && !out.IsNull()) {
 		return out, nil
 	}
 	return v, t.misfit(v)

@@ -127,6 +127,10 @@ func (g *Guess) Observe(v Value, line int64, scratch *Batch) bool {
 	if v.IsNull() || (!explaining && (g.state.fits == 0 || g.isOrdinary(v))) {
 		return false
 	}
+	if g.state.fits != 0 && g.isOrdinary(v) {
+		g.seen, g.typed = g.seen+1, g.typed+1
+		return false
+	}
 	before := g.state
 	trimmed := bytes.TrimSpace(v.Data)
 	if v.Kind == Untyped && len(trimmed) == 0 {
@@ -168,8 +172,8 @@ func (g *Guess) isOrdinary(v Value) bool {
 
 // fitting gives those of the candidates in among that v fits.
 func (g *Guess) fitting(v Value, among uint32, scratch *Batch) uint32 {
-	if !slices.ContainsFunc(v.Data, isDigit) && len(bytes.TrimSpace(v.Data)) > 0 {
-		among &^= g.numbers | g.times
+	if among&g.numbers != 0 && among&g.times != 0 {
+		among &^= g.ruledOut(bytes.TrimSpace(v.Data))
 	}
 	kept := len(scratch.Buffer)
 	for rest := among; rest != 0; rest &= rest - 1 {
@@ -177,14 +181,32 @@ func (g *Guess) fitting(v Value, among uint32, scratch *Batch) uint32 {
 		if _, ok := g.candidates[i].Convert(v, scratch); !ok {
 			among &^= 1 << i
 		} else if r := &g.candidates[i]; r.Style == Plain && isTime(r.Type) {
-			// A plain date means the same in the other styles of its type, which come next.
-			for i++; i < len(g.candidates) && g.candidates[i].Type == r.Type; i++ {
+			// A plain date means the same in the other styles of its type, which come next, and as a timestamp.
+			for i++; i < len(g.candidates) && g.candidates[i].Type <= max(r.Type, Timestamp); i++ {
 				rest &^= 1 << i
 			}
 		}
 		scratch.Buffer = scratch.Buffer[:kept]
 	}
 	return among
+}
+
+// ruledOut gives candidates that text cannot fit, for less than it costs to try them.
+func (g *Guess) ruledOut(text []byte) (candidates uint32) {
+	switch {
+	case len(text) == 0:
+		return 0
+	case !slices.ContainsFunc(text, isDigit):
+		return g.numbers | g.times
+	case slices.ContainsFunc(text, func(c byte) bool { return (c|0x20)-'a' < 26 && c|0x20 != 'e' }):
+		candidates = g.numbers
+	}
+	s := timeScanner{rest: text}
+	s.weekday()
+	if s.date(&Reading{Style: DayFirst, Asked: true}); s.failed {
+		candidates |= g.times
+	}
+	return candidates
 }
 
 // commaAmount matches 7,50 however it is signed or priced: +7,50 and 1.007,50- and 7,50 €.

@@ -32,12 +32,14 @@ type piece struct {
 	wait, done chan struct{}
 }
 
-func openFeed(ctx context.Context, source record.Source) (*feed, error) {
+// openFeed reads the first piece, in the memory of first.
+func openFeed(ctx context.Context, source record.Source, first *piece) (*feed, error) {
 	reader, err := source.Open(ctx)
 	if err != nil {
 		return nil, err
 	}
-	f := &feed{Reader: reader, first: &piece{}, lastTurn: make(chan struct{})}
+	first.batch.Reset(nil)
+	f := &feed{Reader: reader, first: first, lastTurn: make(chan struct{})}
 	close(f.lastTurn)
 	f.splitter, _ = reader.(record.Splitter)
 	if err = f.fill(f.first); err == nil && f.splitter != nil {

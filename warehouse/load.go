@@ -66,6 +66,10 @@ type load struct {
 	textColumns, whyText map[string]string
 	vetted               map[string]bool
 
+	// Each part uses the memory of the one before, as there may be thousands.
+	firstPiece    piece
+	spareVersions Versions
+
 	rejects []reject
 	// waiting holds the stored rejects by ID, once they have been needed.
 	waiting map[int64]*replay

@@ -18,7 +18,7 @@ import (
 const maxWorkers = 8
 
 // smallBytes is the size below which an input is read sooner than workers are started.
-const smallBytes = 32 << 10
+const smallBytes = 128 << 10
 
 // scan is one try at inputs that count as one: it reads them under the plan, and then stores them.
 type scan struct {
@@ -34,6 +34,8 @@ type scan struct {
 	// Rows go straight into a new table if bulk is set, and into the spool otherwise.
 	bulk  Bulk
 	spool spool
+	// spareWriter is the one of the bulk's that small parts share.
+	spareWriter func(*Versions) error
 	// signature is what the digest would know these records by, and is empty if it cannot.
 	signature string
 	census    *census
@@ -111,7 +113,7 @@ func (t *tally) add(more tally) {
 func (s *scan) read(ctx context.Context) error {
 	learned := false
 	for i, p := range s.parts {
-		f, err := openFeed(ctx, p.source)
+		f, err := openFeed(ctx, p.source, &s.firstPiece)
 		if err != nil {
 			return record.InSource(p.source.Name, err)
 		}
@@ -160,7 +162,8 @@ func (s *scan) readPart(ctx context.Context, p *part, f *feed, first bool) (lear
 		return w.run(groupCtx)
 	}
 	if size := p.source.Size; size > 0 && size < smallBytes {
-		err = work()
+		workers = append(workers, s.newWorker(p, f))
+		err = s.runAlone(groupCtx, workers[0])
 	} else {
 		for range min(runtime.GOMAXPROCS(0), maxWorkers) {
 			group.Go(work)
@@ -177,6 +180,14 @@ func (s *scan) readPart(ctx context.Context, p *part, f *feed, first bool) (lear
 	}
 	s.table.EmptyText = s.table.EmptyText || slices.ContainsFunc(workers, func(w *worker) bool { return w.emptyText })
 	return p.learn(workers), nil
+}
+
+// runAlone runs the one worker of a small part, with what that of the part before has left.
+func (s *scan) runAlone(ctx context.Context, w *worker) error {
+	w.versions, w.write = s.spareVersions, s.spareWriter
+	err := w.run(ctx)
+	s.spareVersions, s.spareWriter = w.versions, w.write
+	return err
 }
 
 // prepare makes sure that there is a plan, and that it covers the part.

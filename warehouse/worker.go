@@ -43,9 +43,6 @@ func (s *scan) newWorker(p *part, f *feed) *worker {
 	if f.splitter != nil {
 		w.parser = f.splitter.NewParser()
 	}
-	if s.bulk != nil {
-		w.write = s.bulk.NewWriter()
-	}
 	if s.skipping {
 		known := s.census.byRaw.cursor()
 		w.skip = func(raw []byte) bool {
@@ -238,8 +235,11 @@ func (w *worker) endBlock() (err error) {
 }
 
 func (w *worker) writeBulk() error {
-	if w.write == nil || w.block == nil || len(w.block.notes) == 0 || w.broken.Load() {
+	if w.bulk == nil || w.block == nil || len(w.block.notes) == 0 || w.broken.Load() {
 		return nil
+	}
+	if w.write == nil {
+		w.write = w.bulk.NewWriter()
 	}
 	w.versions.Stamps = w.versions.Stamps[:0]
 	for i := range w.block.notes {

@@ -77,7 +77,6 @@ func (s sample) trySeparator(separator byte) *trial {
 func (s sample) try(d dialect) *trial {
 	t := &trial{dialect: d, restLine: s.line}
 	var unquoted record.Batch
-	cells := make([]record.Value, record.MaxColumns)
 	for scan := d.scan(s.data, s.line); scan.more() && len(t.rows) < header.SampleRows; t.rest, t.restLine = scan.at, scan.line {
 		var raw []byte
 		if raw, t.last = scan.next(); t.last == openQuote || t.last == dataEnd && !s.whole {
@@ -86,9 +85,10 @@ func (s sample) try(d dialect) *trial {
 		if d.isBlank(raw) {
 			continue
 		}
+		cells := make([]record.Value, min(bytes.Count(raw, []byte{d.separator})+1, record.MaxColumns))
 		count, broken := d.split(raw, cells, &unquoted)
 		row := header.Row{
-			Line: t.restLine, LastLine: t.restLine + countLines(raw), Cells: slices.Clone(cells[:min(count, len(cells))]),
+			Line: t.restLine, LastLine: t.restLine + countLines(raw), Cells: cells[:min(count, len(cells))],
 			Comment: raw[0] == '#' && len(cells[0].Data) > 1, Prose: isProse(raw, d.separator),
 		}
 		if broken >= 0 && count < len(cells) {

@@ -3,7 +3,9 @@ package sqlitelib
 import (
 	"errors"
 	"fmt"
+	"math"
 	"strings"
+	"unsafe"
 
 	"modernc.org/libc"
 	lib "modernc.org/sqlite/lib"
@@ -106,15 +108,26 @@ func (s *Stmt) bound(code int32) {
 // BindRow binds canonical values to the parameters from first on.
 func (s *Stmt) BindRow(first int, row []record.Value) {
 	for i := range row {
-		if !row[i].IsNull() || !s.holdsNull(first+i) {
+		if kind := row[i].Kind; kind == record.Null || kind == record.Absent {
+			s.BindNull(first + i)
+		} else {
 			s.Bind(first+i, row[i])
 		}
 	}
 }
 
-// holdsNull reads a parameter in place, as most cells of a sparse row need no binding.
-func (s *Stmt) holdsNull(i int) bool {
-	return i < len(s.params) && at[lib.TMem](at[lib.TVdbe](s.handle).FaVar+uintptr(i)*sizeOf[lib.TMem]()).Fflags == lib.MEM_Null
+// plain gives a parameter's register if it can be set in place, which costs a fraction of sqlite3_bind_*.
+// That is so while the statement is at rest, its plan depends on no parameter, and the register owns no memory.
+func (s *Stmt) plain(i int) *lib.TMem {
+	v := at[lib.TVdbe](s.handle)
+	if i >= len(s.params) || v.FeVdbeState != lib.VDBE_READY_STATE || v.Fexpmask != 0 {
+		return nil
+	}
+	cell := at[lib.TMem](v.FaVar + uintptr(i)*sizeOf[lib.TMem]())
+	if cell.FszMalloc != 0 || cell.Fflags&lib.MEM_Dyn != 0 {
+		return nil
+	}
+	return cell
 }
 
 // Bind binds a canonical value, as the storage class that its kind has in a table.
@@ -137,10 +150,20 @@ func (s *Stmt) Bind(i int, v record.Value) {
 }
 
 // BindNull binds null.
-func (s *Stmt) BindNull(i int) { s.bound(lib.Xsqlite3_bind_null(s.conn.tls, s.handle, int32(i+1))) }
+func (s *Stmt) BindNull(i int) {
+	if cell := s.plain(i); cell != nil {
+		cell.Fflags = lib.MEM_Null
+		return
+	}
+	s.bound(lib.Xsqlite3_bind_null(s.conn.tls, s.handle, int32(i+1)))
+}
 
 // BindInt binds an integer.
 func (s *Stmt) BindInt(i int, n int64) {
+	if cell := s.plain(i); cell != nil {
+		*(*int64)(unsafe.Pointer(&cell.Fu)), cell.Fflags = n, lib.MEM_Int
+		return
+	}
 	s.bound(lib.Xsqlite3_bind_int64(s.conn.tls, s.handle, int32(i+1), n))
 }
 
@@ -148,6 +171,10 @@ func (s *Stmt) BindInt(i int, n int64) {
 func (s *Stmt) BindText(i int, text []byte) {
 	tls, param := s.conn.tls, &s.params[i]
 	copy(param.room(tls, len(text)), text)
+	if cell := s.plain(i); cell != nil && len(text) <= math.MaxInt32 && at[lib.Tsqlite3](s.conn.db).Fenc == lib.SQLITE_UTF8 {
+		cell.Fz, cell.Fn, cell.Fenc, cell.Fflags = param.address, int32(len(text)), lib.SQLITE_UTF8, lib.MEM_Str|lib.MEM_Static
+		return
+	}
 	s.bound(lib.Xsqlite3_bind_text64(tls, s.handle, int32(i+1), param.address, uint64(len(text)), 0, lib.SQLITE_UTF8))
 }
 
