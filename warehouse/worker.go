@@ -98,7 +98,7 @@ const earlyPieces, maxRestarts = 32, 3
 
 // weighRestart is part of the worker's turn.
 func (w *worker) weighRestart(piece int) {
-	mayRestart := piece < earlyPieces && w.avoid.restarts < maxRestarts && len(w.scan.load.parts) == 1
+	mayRestart := piece < earlyPieces && w.avoid.restarts < maxRestarts && len(w.load.parts) == 1
 	if w.restartAt == 0 && mayRestart && (w.misfits || w.strangers) {
 		w.restartAt = 2*piece + 8
 	}
