@@ -208,6 +208,9 @@ func (w *Warehouse) Moment(ctx context.Context, s *Source, p Point) (m Moment, e
 	return m, err
 }
 
+// LastSeq gives the last version that had come by then, if those are the versions up to one.
+func (m Moment) LastSeq() (seq int64, bySeq bool) { return m.within.seq, m.within.time == now.time }
+
 // Versions gives the condition that a version in the history, which the query calls alias, had come by then.
 func (m Moment) Versions(alias string) (string, []record.Value) {
 	within, args := m.within.condition()

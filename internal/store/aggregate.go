@@ -121,6 +121,9 @@ func (r *reading) tally(figures []Aggregate) (values []record.Value, err error) 
 			return nil
 		})
 	}
+	if err == nil && slices.ContainsFunc(tallies, func(t tally) bool { return t.misfit }) {
+		_, err = r.view.store.db.Extent(r.ctx, r.Table.stored) // which fails if a load has just widened the column
+	}
 	for i := 0; i < len(tallies) && err == nil; i++ {
 		if values = append(values, record.IntValue(rows)); tallies[i].at >= 0 {
 			values[i], err = tallies[i].result()

@@ -54,6 +54,9 @@ func (r *reading) shortcut() (*versions, error) {
 	return r.view.store.readyIndex(r.ctx, t)
 }
 
+// longestPage is the most rows that are fetched by one statement, as a page.
+const longestPage = 10_000
+
 // visit gives some columns of the selected rows, within the query's limit and offset.
 func (f *selection) visit(columns []*Column, sorted bool, visit func([]record.Value) error) error {
 	count := int64(f.rows.Count())
@@ -64,7 +67,7 @@ func (f *selection) visit(columns []*Column, sorted bool, visit func([]record.Va
 		return f.fetchAll(slices.Collect(f.rows.From(0)), columns, false, visit)
 	}
 	wanted := int(min(count, pick(f.Limit > 0, f.Offset+f.Limit, count)))
-	if window, before := f.window(wanted); window.Count() <= listedAtOnce {
+	if window, before := f.window(wanted); int64(window.Count()) <= listedAtOnce+min(f.Limit, longestPage) {
 		return f.fetch(slices.Collect(window.From(0)), columns, true, f.Limit, f.Offset-int64(before), visit)
 	}
 	first, newer, err := f.firstRows(wanted, int(count))

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -117,7 +118,7 @@ func (s *Store) index(ctx context.Context, t *Table) (*versions, error) {
 	select {
 	case index.updating <- struct{}{}:
 	case <-ctx.Done():
-		return nil, ctx.Err()
+		return nil, notYetIndexed(ctx, t)
 	}
 	var x *versions
 	done := make(chan error, 1)
@@ -131,8 +132,16 @@ func (s *Store) index(ctx context.Context, t *Table) (*versions, error) {
 	case err := <-done:
 		return x, err
 	case <-ctx.Done():
-		return nil, ctx.Err()
+		return nil, notYetIndexed(ctx, t)
 	}
+}
+
+// notYetIndexed is the error of a request that has ended while it waited for an index. A narrower one would wait as long.
+func notYetIndexed(ctx context.Context, t *Table) error {
+	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		return refuse(Busy, "%s is still being indexed for search; try again in a moment", t.Name)
+	}
+	return ctx.Err()
 }
 
 func (s *Store) update(ctx context.Context, index *tableIndex, t *Table) (*versions, error) {

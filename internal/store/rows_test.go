@@ -182,6 +182,8 @@ func TestAViewFromBeforeAWideningChangesNoValue(t *testing.T) {
 		r := asAdmin(t, w.Store(""))
 		q := r.query("t", "n price paid")
 		same(t, "before", r.rows(q), "5,1.5,true")
+		loadKeyed(w, "t", "id", "id,n\n2,0.5\n")
+		same(t, "a sum", r.figures(r.query("t", ""), store.Aggregate{Function: store.Sum, Column: q.Columns[0]}), "5.5")
 		loadKeyed(w, "t", "id", "id,n,price,paid\n2,007,2.50,1\n3,x,x,x\n")
 		same(t, "after", r.rows(q), "5,1.5,true 007,2.50,1 x,x,x")
 	})

@@ -3,6 +3,7 @@ package store
 import (
 	"fmt"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/garner/garner/internal/search"
@@ -99,13 +100,16 @@ func conjuncts(f Filter) (terms []Filter) {
 	return terms
 }
 
-func (f *selection) visibleThen() (search.Set, error) {
-	rows := f.current
-	if f.History || !f.AsOf.IsZero() {
+func (f *selection) visibleThen() (rows search.Set, err error) {
+	switch {
+	case !f.AsOf.IsZero():
+		if rows, err = f.then(); err != nil {
+			return nil, err
+		}
+	case f.History:
 		rows = search.FullSet(len(f.seqs))
-	}
-	if !f.AsOf.IsZero() {
-		return f.meeting(rows, pick(f.History, versionsThen, rowsThen), nil)
+	default:
+		rows = f.current
 	}
 	visible := f.view.visible(f.Table)
 	if visible == nil {
@@ -115,6 +119,46 @@ func (f *selection) visibleThen() (search.Set, error) {
 		return rows.And(owned), nil
 	}
 	return f.meeting(rows, allVersions, nil)
+}
+
+// then gives the versions of the query's point in time. Some that the user may not see may be left out.
+func (f *selection) then() (search.Set, error) {
+	moment, err := f.moment(f.Table.stored)
+	if err != nil {
+		return nil, err
+	}
+	all := search.FullSet(len(f.seqs))
+	last, bySeq := moment.LastSeq()
+	if !bySeq {
+		return f.meeting(all, pick(f.History, versionsThen, rowsThen), nil)
+	}
+	arrived := search.FullSet(sort.Search(len(f.seqs), func(row int) bool { return f.seqs[row] > last })).Grown(len(f.seqs))
+	if f.History {
+		return arrived, nil
+	}
+	// A version that is current has been so since it came, so SQL need look only at the others.
+	replaced := arrived.Without(f.current)
+	if replaced.Count() > max(len(f.seqs)/4, listedAtOnce) {
+		return f.meeting(all, rowsThen, nil)
+	}
+	key := fmt.Sprintf("then %d %d %d %q", last, len(f.seqs), f.view.User.Role, f.view.User.Organisation)
+	rows := recall[search.Set](f.versions, key)
+	if rows != nil {
+		return rows, nil
+	}
+	rows = arrived.And(f.current)
+	for some := range slices.Chunk(slices.Collect(replaced.From(0)), listedAtOnce) {
+		s := f.statement()
+		in := s.scope(f.Table, rowsThen, false)
+		s.selects(in, []*Column{Seq})
+		s.from(in, nil)
+		f.listed(s, in, some)
+		if err := f.eachRow(s, func(row int, _ []record.Value) { rows.Add(row) }); err != nil {
+			return nil, err
+		}
+	}
+	f.remember(key, rows, 8*len(rows))
+	return rows, nil
 }
 
 // matching gives those of some rows that have the words sought. Punctuation alone matches none.

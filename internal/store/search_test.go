@@ -1,6 +1,7 @@
 package store_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -207,4 +208,17 @@ func TestSearchFollowsARestoredCopyThatHasGoneItsOwnWay(t *testing.T) {
 		same(t, "what has gone", r.rows(searching(q, "berta")), "")
 		same(t, "what has come", r.rows(searching(q, "carl")), "Carl")
 	}
+}
+
+func TestASearchThatCannotWaitForTheIndexSaysSo(t *testing.T) {
+	w, slow := storetest.SQLite(t), make(chan struct{})
+	loadKeyed(w, "people", "id", people)
+	r := asAdmin(t, w.Watched("", func() { <-slow }))
+	q := searching(r.query("people", "id"), "bern")
+	q.Limit = 10
+	late, cancel := context.WithTimeout(t.Context(), 0)
+	defer cancel()
+	refusedAs(t, "while it is built", r.Rows(late, q, nil), store.Busy)
+	close(slow)
+	same(t, "afterwards", r.rows(q), "2 3")
 }

@@ -58,7 +58,7 @@ const (
 	Forbidden               // the user's role is not enough
 	NotFound                // there is no such row or run, or none that the user may see
 	TooOften                // past a rate limit
-	Busy                    // a load held the write lock for too long
+	Busy                    // a load held the write lock for too long, or an index is still being built
 )
 
 func (r *Refusal) Error() string { return r.Message }

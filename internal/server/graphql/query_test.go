@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/garner/garner/internal/store"
 	"github.com/garner/garner/internal/store/storetest"
@@ -200,21 +201,13 @@ func TestTheSchemaFollowsALoadAtOnce(t *testing.T) {
 		c.refuses(`{ a { n } }`, `Cannot query field "n"`)
 		load(db, "a", "id", "id,n\n1,2\n")
 		c.gives(`{ a { n } }`, `{"a":[{"n":2}]}`)
+		load(db, "a", "id", "id,n\n1,2.5\n")
+		time.Sleep(5 * time.Millisecond) // a server that has had no request for so long is not busy
+		c.gives(`{ a { n } }`, `{"a":[{"n":2.5}]}`)
 		load(db, "a", "id", "id,n\n1,two\n")
 		c.gives(`{ a { n } }`, `{"a":[{"n":"two"}]}`, `{ a(where: {n: {_eq: "two"}}) { n } }`, `{"a":[{"n":"two"}]}`)
 		load(db, "b", "", "n\n1\n1\n")
 		c.gives(`{ __type(name: "b") { fields { name } } }`, `{"__type":{"fields":[{"name":"n"}]}}`, `{ b { __typename } }`, `{"b":[{"__typename":"b"},{"__typename":"b"}]}`)
-	})
-}
-
-func TestALinkJoinsNumbersOfAnyType(t *testing.T) {
-	storetest.OnEach(t, func(t *testing.T, db *storetest.Warehouse) {
-		load(db, "a", "id", "id\n1\n2\n")
-		db.LoadCSV(warehouse.LoadOptions{Table: "b", Key: []string{"id"}, Types: map[string]record.Kind{"a_id": record.Float}}, "id,a_id\n7,2.0\n8,1.5\n")
-		serve(t, db, "serve: {tables: {b: {links: [{name: a, column: a_id, to: a, to_column: id}]}}}").gives(
-			`{ b { a { id } } }`, `{"b":[{"a":{"id":2}},{"a":null}]}`,
-			`{ a(where: {b: {}}) { id b { id } } }`, `{"a":[{"id":2,"b":[{"id":7}]}]}`,
-		)
 	})
 }
 

@@ -13,7 +13,9 @@ import (
 	"github.com/garner/garner/internal/testserver"
 	"github.com/garner/garner/pipeline"
 	"github.com/garner/garner/pipeline/builtin"
+	"github.com/garner/garner/record"
 	"github.com/garner/garner/warehouse"
+	"github.com/garner/garner/warehouse/sqlite"
 )
 
 // Warehouse is a fresh warehouse in a folder of its own. It ends with the test.
@@ -77,6 +79,30 @@ func (w *Warehouse) Store(yaml string) *store.Store {
 	w.must(err)
 	w.t.Cleanup(func() { w.must(s.Close()) })
 	return s
+}
+
+// Watched is Store for a warehouse in SQLite, and calls watch before each query that reads none of garner's own tables.
+func (w *Warehouse) Watched(yaml string, watch func()) *store.Store {
+	w.t.Helper()
+	dialect, err := sqlite.NewDialect(w.Address, sqlite.Options{})
+	w.must(err)
+	w.t.Cleanup(func() { w.must(dialect.Close()) })
+	other := *w
+	other.Warehouse = warehouse.New(watched{dialect, dialect.(warehouse.Live), watch})
+	return other.Store(yaml)
+}
+
+type watched struct {
+	warehouse.Dialect
+	warehouse.Live
+	watch func()
+}
+
+func (w watched) Ask(ctx context.Context, sql string, types []record.Kind, args []record.Value, visit func([]record.Value) error) error {
+	if !strings.Contains(sql, "_garner_") {
+		w.watch()
+	}
+	return w.Live.Ask(ctx, sql, types, args, visit)
 }
 
 // As gives the context of a request by a user.
