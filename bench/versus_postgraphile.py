@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
 """Count the GraphQL requests a second that `garner serve` answers, beside PostGraphile 4 on the same
-PostgreSQL server, and on SQLite. Exits 1 when a ratio misses its target."""
+PostgreSQL server, and on SQLite. Time its search page, and its answers during a reload. Exits 1 when a target is missed."""
 
 import json
 import os
@@ -13,9 +13,11 @@ import tempfile
 import time
 import urllib.request
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import servers
 
@@ -46,20 +48,54 @@ JOBS = {
     ),
 }
 
+# By job: the parameters of the site's search page. KEY and STATUS change as above, so that no answer can be remembered.
+SEARCHES = {
+    "no words": "page=PAGE",
+    "words": "q=muller+STATUS",
+    "rare words": "q=KEY",
+    "a facet picked": "is.status=STATUS&page=PAGE",
+    "sorted by a number": "sort=price&order=desc&page=PAGE",
+    "sorted by text": "sort=customer&page=PAGE",
+    "a range": "f.price=PAGE&op.price=between&to.price=KEY",
+    "all at once": "q=muller&is.status=STATUS&f.price=PAGE.5&sort=created_at&order=desc",
+}
+SEARCH_GOAL_MS = 100
+
 # Only one answer in 64 is looked into, to leave the cores to the servers.
 SCRIPT = """
-local body, statuses, answers = [[%s]], {"new", "paid", "packed", "shipped", "returned"}, 0
+local text, statuses, answers = [[%(text)s]], {"new", "paid", "packed", "shipped", "returned"}, 0
 local headers = {["Content-Type"] = "application/json"}
 function request()
-  return wrk.format("POST", nil, headers, (body:gsub("KEY", math.random(%d)):gsub("STATUS", statuses[math.random(#statuses)])))
+  local filled = text:gsub("KEY", math.random(%(rows)d)):gsub("STATUS", statuses[math.random(#statuses)]):gsub("PAGE", math.random(2000))
+  if filled:sub(1, 1) == "/" then
+    return wrk.format("GET", filled)
+  end
+  return wrk.format("POST", nil, headers, filled)
 end
 function response(status, _, text)
   answers = answers + 1
-  if answers %% 64 == 1 and (text:find('"errors"', 1, true) or not text:find('"customer"', 1, true)) then
+  if answers %% 64 == 1 and (text:find('"errors"', 1, true) or not text:find("customer", 1, true)) then
     print("wrong answer: " .. text)
   end
 end
+function done(summary, latency)
+  print("figures", summary.requests / summary.duration * 1e6, latency:percentile(50) / 1e3, latency.max / 1e3)
+end
 """
+
+
+class Server(NamedTuple):
+    url: str
+    pid: int
+
+    def megabytes(self) -> float:
+        return int(servers.output(["ps", "-o", "rss=", "-p", str(self.pid)])) / 1024
+
+
+class Figures(NamedTuple):
+    rate: float
+    median_ms: float
+    longest_ms: float
 
 
 def ids(url: str, request: dict) -> list[int]:
@@ -69,8 +105,8 @@ def ids(url: str, request: dict) -> list[int]:
 
 
 @contextmanager
-def serving(command: list) -> Iterator[str]:
-    """Run a GraphQL server on a free port, which stands for {} in its command, and give its URL."""
+def serving(command: list) -> Iterator[Server]:
+    """Run a GraphQL server on a free port, which stands for {} in its command."""
     port = str(servers.free_port())
     url = f"http://127.0.0.1:{port}/graphql"
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "env": os.environ | {"NODE_ENV": "production", "GRAPHILE_TURBO": "1"}}
@@ -84,19 +120,20 @@ def serving(command: list) -> Iterator[str]:
                     time.sleep(0.1)
             else:
                 sys.exit(f"{command[0]} did not start")
-            yield url
+            yield Server(url, process.pid)
         finally:
             process.terminate()
 
 
-def rate(url: str, request: dict, rows: int, seconds: int) -> float:
+def measure(url: str, text: str, rows: int, seconds: int, connections: int = 16) -> Figures:
+    """Have wrk post a text, or get it if it is a path."""
     with tempfile.NamedTemporaryFile("w", suffix=".lua") as script:
-        script.write(SCRIPT % (json.dumps(request), rows))
+        script.write(SCRIPT % {"text": text, "rows": rows})
         script.flush()
-        report = servers.output([servers.find("wrk"), "-t1", "-c16", f"-d{seconds}s", "-s", script.name, url])
+        report = servers.output([servers.find("wrk"), "-t1", f"-c{connections}", f"-d{seconds}s", "--timeout=30s", "-s", script.name, url])
     if re.search("wrong answer|Non-2xx|Socket errors", report):
         sys.exit(f"{url} failed:\n{report[:2000]}")
-    return float(re.search(r"Requests/sec:\s*([\d.]+)", report)[1])
+    return Figures(*map(float, report.split("figures")[1].split()))
 
 
 def compare(urls: dict[str, str], rows: int, runs: int, seconds: int) -> bool:
@@ -108,14 +145,41 @@ def compare(urls: dict[str, str], rows: int, runs: int, seconds: int) -> bool:
             sys.exit(f"{job}: the servers give different rows")
         rates = defaultdict(list)
         for name, request in requests.items():
-            rate(urls[name], request, rows, seconds)  # for Node's compiler, and the caches
+            measure(urls[name], json.dumps(request), rows, seconds)  # for Node's compiler, and the caches
         for _ in range(runs):
             for name, request in requests.items():
-                rates[name].append(rate(urls[name], request, rows, seconds))
+                rates[name].append(measure(urls[name], json.dumps(request), rows, seconds).rate)
         peer, postgres, sqlite = (statistics.median(rates[name]) for name in ("PostGraphile", "PostgreSQL", "SQLite"))
         missed |= postgres < 2 * peer or sqlite < postgres
         print(f"{job:24} PostGraphile {peer:6.0f}/s   garner {postgres:6.0f}/s {postgres / peer:5.2f}x (want 2.00x)   on SQLite {sqlite:6.0f}/s", flush=True)
     return missed
+
+
+def search(name: str, server: Server, rows: int, seconds: int) -> bool:
+    """Print how long the search page takes, and give whether the target was missed."""
+    start, missed = time.perf_counter(), False
+    with urllib.request.urlopen(server.url.replace("/graphql", "/tables/orders")) as page:
+        page.read()
+    print(f"first search on {name}: {time.perf_counter() - start:.1f} s, then {server.megabytes():.0f} MB")
+    for job, parameters in SEARCHES.items():
+        alone, crowded = (measure(server.url, "/tables/orders?" + parameters, rows, seconds, n).median_ms for n in (1, 16))
+        missed |= crowded >= SEARCH_GOAL_MS
+        print(f"  {job:22} alone {alone:5.1f} ms   16 at once {crowded:5.1f} ms (want under {SEARCH_GOAL_MS})", flush=True)
+    return missed
+
+
+def reload(name: str, server: Server, rows: int, load: Callable[[str], list]) -> None:
+    """Print how reads fare while the table is loaded again, and back. One that fails ends the benchmark."""
+    reads = {"by key": (json.dumps(JOBS["by key"][0]), "orders_v2.csv"), "search page": ("/tables/orders?" + SEARCHES["words"], "orders.csv")}
+    for job, (text, file) in reads.items():
+        with ThreadPoolExecutor() as pool:
+            start, loading, taken = time.perf_counter(), pool.submit(servers.output, load(file)), []
+            while not taken or not loading.done():
+                taken.append(measure(server.url, text, rows, 1))
+            loading.result()
+            seconds = time.perf_counter() - start
+        longest = max(figures.longest_ms for figures in [*taken, measure(server.url, text, rows, 1)])
+        print(f"reload on {name}, within {seconds:.0f} s: {job} at least {min(f.rate for f in taken):.0f}/s, at most {longest:.0f} ms", flush=True)
 
 
 def main() -> None:
@@ -145,8 +209,12 @@ def main() -> None:
             "PostgreSQL": [args.garner, "serve", "--db", postgres, "--listen", "127.0.0.1:{}"],
             "SQLite": [args.garner, "serve", "--db", sqlite, "--listen", "127.0.0.1:{}"],
         }
-        urls = {name: stack.enter_context(serving(command)) for name, command in commands.items()}
-        sys.exit(compare(urls, rows, args.runs, args.seconds))
+        running = {name: stack.enter_context(serving(command)) for name, command in commands.items()}
+        missed = compare({name: server.url for name, server in running.items()}, rows, args.runs, args.seconds)
+        for name, db in {"PostgreSQL": postgres, "SQLite": sqlite}.items():
+            missed |= search(name, running[name], rows, args.seconds)
+            reload(name, running[name], rows, lambda file, db=db: servers.load(args.garner, args.data / file, "id", db))
+        sys.exit(missed)
 
 
 if __name__ == "__main__":
