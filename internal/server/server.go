@@ -55,7 +55,9 @@ func New(ctx context.Context, db *warehouse.Warehouse, options Options) (*Server
 		return nil, &warehouse.UsageError{Message: "to be reached from other machines, the server needs users ('garner user add NAME') " +
 			"or a table marked public in garner.yaml (serve: {tables: {NAME: {public: true}}}); without either it listens on loopback only"}
 	}
-	options.Warn = func(err error) { s.log.Warn("garner.yaml no longer fits the tables; what it concerns is not served", "error", err) }
+	options.Warn = func(err error) {
+		s.log.Warn("garner.yaml no longer fits the tables; what it concerns is not served", "error", err)
+	}
 	if s.store, err = store.Open(ctx, db, options.Options); err != nil {
 		return nil, err
 	}
