@@ -68,9 +68,15 @@ def formats(b: Bench) -> None:
 
 
 def interfaces(b: Bench) -> None:
+    def by_yaml(file: Path) -> Command:
+        """Each version comes under one name, as a changed pipeline would start over."""
+        link = b.scratch / f"today{file.suffix}"
+        run = b.run({"from": {"file": str(link)}, "into": {"key": "id", "snapshot": True}})
+        return ["sh", "-c", 'ln -sf "$0" "$1" && shift && exec "$@"', file, link, *run]
+
     with serving(b.data) as url:
         ways = {
-            "YAML": lambda file: b.run({"from": {"file": str(file)}, "into": {"key": "id", "snapshot": True}}),
+            "YAML": by_yaml,
             "Go": lambda file: [b.args.go, b.db, "orders", file, "snapshot"],
             "URL": lambda file: b.load(f"{url}/{file.name}"),
         }
