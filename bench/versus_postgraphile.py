@@ -79,7 +79,7 @@ function response(status, _, text)
   end
 end
 function done(summary, latency)
-  print("figures", summary.requests / summary.duration * 1e6, latency:percentile(50) / 1e3, latency.max / 1e3)
+  print("figures", summary.requests / summary.duration * 1e6, latency:percentile(50) / 1e3)
 end
 """
 
@@ -95,7 +95,6 @@ class Server(NamedTuple):
 class Figures(NamedTuple):
     rate: float
     median_ms: float
-    longest_ms: float
 
 
 def ids(url: str, request: dict) -> list[int]:
@@ -168,18 +167,28 @@ def search(name: str, server: Server, rows: int, seconds: int) -> bool:
     return missed
 
 
-def reload(name: str, server: Server, rows: int, load: Callable[[str], list]) -> None:
-    """Print how reads fare while the table is loaded again, and back. One that fails ends the benchmark."""
-    reads = {"by key": (json.dumps(JOBS["by key"][0]), "orders_v2.csv"), "search page": ("/tables/orders?" + SEARCHES["words"], "orders.csv")}
-    for job, (text, file) in reads.items():
+def reload(name: str, server: Server, load: Callable[[str], list]) -> None:
+    """Print how reads fare while the table is loaded again, and back. Unlike wrk, this waits for each answer, however late."""
+    page = server.url.replace("/graphql", "/tables/orders?q=muller")
+
+    def by_key() -> None:
+        if ids(server.url, JOBS["by key"][0]) != [7]:
+            sys.exit(f"{name}: a read by key failed during a reload")
+
+    def search_page() -> None:
+        with urllib.request.urlopen(page) as answer:
+            answer.read()
+
+    for read, file in ((by_key, "orders_v2.csv"), (search_page, "orders.csv")):
         with ThreadPoolExecutor() as pool:
-            start, loading, taken = time.perf_counter(), pool.submit(servers.output, load(file)), []
-            while not taken or not loading.done():
-                taken.append(measure(server.url, text, rows, 1))
+            loading, taken, ended = pool.submit(servers.output, load(file)), [], False
+            while not ended:
+                ended, start = loading.done(), time.perf_counter()
+                read()
+                taken.append((time.perf_counter() - start) * 1000)
             loading.result()
-            seconds = time.perf_counter() - start
-        longest = max(figures.longest_ms for figures in [*taken, measure(server.url, text, rows, 1)])
-        print(f"reload on {name}, within {seconds:.0f} s: {job} at least {min(f.rate for f in taken):.0f}/s, at most {longest:.0f} ms", flush=True)
+        search_page()  # so that the index has only the next reload to take in
+        print(f"reload on {name}, {read.__name__}: {len(taken)} answers, median {statistics.median(taken):.0f} ms, longest {max(taken):.0f} ms", flush=True)
 
 
 def main() -> None:
@@ -213,7 +222,7 @@ def main() -> None:
         missed = compare({name: server.url for name, server in running.items()}, rows, args.runs, args.seconds)
         for name, db in {"PostgreSQL": postgres, "SQLite": sqlite}.items():
             missed |= search(name, running[name], rows, args.seconds)
-            reload(name, running[name], rows, lambda file, db=db: servers.load(args.garner, args.data / file, "id", db))
+            reload(name, running[name], lambda file, db=db: servers.load(args.garner, args.data / file, "id", db))
         sys.exit(missed)
 
 
