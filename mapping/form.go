@@ -129,7 +129,7 @@ func (f *Form) Fill(ctx context.Context, env Env, cells []record.Value, fixed re
 		return record.Record{}, nil, err
 	}
 	guessed.settle()
-	m := &mapper{segment: c.segment(), types: guessed, frame: frame{out: &record.Batch{}}}
+	m := &mapper{segment: c.segment(), types: guessed, out: &record.Batch{}}
 	if err := m.bind(in.Schema); err != nil {
 		return record.Record{}, nil, err
 	}

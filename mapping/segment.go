@@ -224,7 +224,7 @@ func (r *reader) cut(c *record.Chunk) error {
 }
 
 func (r *reader) newParser() *parser {
-	p := &parser{mapper: mapper{segment: r.source.segment, types: r.types}, source: r.source}
+	p := &parser{segment: r.source.segment, types: r.types, source: r.source}
 	if r.splitter != nil {
 		p.inner = r.splitter.NewParser()
 	}

@@ -124,7 +124,7 @@ func (c *columnType) settle(context record.Context) {
 		}
 		v.Whole = true
 	case c.words > c.figures:
-		*v, c.doubt = record.Verdict{Reading: record.Reading{Type: record.Text}}, 0
+		*v, c.doubt = record.Verdict{Type: record.Text}, 0
 	case v.Ambiguous:
 		c.doubt = expression.Unsettled
 	case v.Type == record.Text && c.codes:

@@ -52,7 +52,7 @@ type reader struct {
 }
 
 func (r *Registry) newReader(getenv func(string) string) *reader {
-	d := &reader{registry: r, Decoder: yamlconf.Decoder{Getenv: getenv, Variables: map[string]string{}}}
+	d := &reader{registry: r, Getenv: getenv, Variables: map[string]string{}}
 	d.Hooks = map[reflect.Type]func(string, *yaml.Node, reflect.Value) any{
 		reflect.TypeFor[Source](): func(key string, n *yaml.Node, v reflect.Value) any {
 			return decodeChoice(d, key, "source", n, v, r.Sources)

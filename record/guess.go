@@ -273,7 +273,7 @@ type Verdict struct {
 
 // Verdict gives the reading for the values seen so far.
 func (g *Guess) Verdict(context Context) Verdict {
-	text := Verdict{Reading: Reading{Type: Text}, Remember: g.prior.Style, Open: g.state.fits != 0}
+	text := Verdict{Type: Text, Remember: g.prior.Style, Open: g.state.fits != 0}
 	if g.state.fits == 0 {
 		text.Why = g.explain()
 		return text

@@ -286,7 +286,7 @@ func (a *assigner) expectOthers(p *part) {
 	}
 	for at, c := range a.shape.Columns {
 		if !a.taken[at] && !c.own() && !ids[c.Source] {
-			p.fields = append(p.fields, &field{Field: record.Field{Name: c.Header}, id: c.Source, expected: true, column: at})
+			p.fields = append(p.fields, &field{Name: c.Header, id: c.Source, expected: true, column: at})
 		}
 	}
 }

@@ -175,7 +175,7 @@ func (a *appender) restate(statements []statement, timeline []version) error {
 		} else if (op == Delete) == (s.stored.Op == Delete) && (op == Delete || sameValues(&a.table.shape, values, s.stored.values)) {
 			continue
 		}
-		due = append(due, version{values: values, Stamp: Stamp{Op: op, ValidFrom: s.time, Replaces: Past}})
+		due = append(due, version{values: values, Op: op, ValidFrom: s.time, Replaces: Past})
 	}
 	if last := len(due) - 1; last >= 0 && (len(timeline) == 0 || due[last].ValidFrom >= timeline[len(timeline)-1].ValidFrom) {
 		if due[last].Replaces = 0; current != nil {

@@ -51,9 +51,8 @@ func versionOf(row []record.Value) version {
 	case string(Delete):
 		op = Delete
 	}
-	return version{values: row[:width:width], Stamp: Stamp{
-		Seq: own[0].Int(), Op: op, ValidFrom: micros(own[2]), Run: own[3].Int(), Hash: own[4].Int(),
-	}}
+	return version{values: row[:width:width],
+		Seq: own[0].Int(), Op: op, ValidFrom: micros(own[2]), Run: own[3].Int(), Hash: own[4].Int()}
 }
 
 // timeOrder is the order in which a key's versions became true.

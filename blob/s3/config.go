@@ -104,9 +104,9 @@ func chooseCredentials(settings map[string]string, customEndpoint bool) (credent
 	case os.Getenv("AWS_WEB_IDENTITY_TOKEN_FILE")+os.Getenv("AWS_CONTAINER_CREDENTIALS_RELATIVE_URI")+os.Getenv("AWS_CONTAINER_CREDENTIALS_FULL_URI") != "":
 		return &credentials.IAM{}, nil
 	case customEndpoint || strings.EqualFold(os.Getenv("AWS_EC2_METADATA_DISABLED"), "true"):
-		return &credentials.Static{Value: credentials.Value{SignerType: credentials.SignatureAnonymous}}, nil
+		return &credentials.Static{SignerType: credentials.SignatureAnonymous}, nil
 	}
-	return &instanceRole{IAM: credentials.IAM{Client: &http.Client{Transport: &http.Transport{}, Timeout: time.Second}}}, nil
+	return &instanceRole{Client: &http.Client{Transport: &http.Transport{}, Timeout: time.Second}}, nil
 }
 
 // instanceRole is the role of an EC2 machine. On any other it is nobody, who may read public buckets.

@@ -75,7 +75,7 @@ func (f *files) find() (mails []stored, err error) {
 	case info.IsDir():
 		return f.findInFolder()
 	case isEML(f.path):
-		return []stored{{span: span{line: 1, end: info.Size()}, path: f.path}}, nil
+		return []stored{{line: 1, end: info.Size(), path: f.path}}, nil
 	case !info.Mode().IsRegular():
 		return nil, errors.New("this is no regular file; save the mailbox to one first")
 	}
@@ -115,7 +115,7 @@ func (f *files) findInFolder() (mails []stored, err error) {
 		path := filepath.Join(f.path, name)
 		info, err := os.Stat(path)
 		if err == nil {
-			mails = append(mails, stored{span: span{line: int64(len(mails) + 1), end: info.Size()}, path: path})
+			mails = append(mails, stored{line: int64(len(mails) + 1), end: info.Size(), path: path})
 		}
 		return err
 	})

@@ -68,7 +68,7 @@ type reply struct {
 // get fetches one page. expected is the zero layout for the first.
 func (s *series) get(ctx context.Context, req httpclient.Request, expected layout) (r *reply, err error) {
 	err = s.client.Do(ctx, req, func(resp *httpclient.Response) error {
-		r = &reply{page: page{layout: expected, kept: s.kept}, url: resp.URL, headers: resp.Header}
+		r = &reply{layout: expected, kept: s.kept, url: resp.URL, headers: resp.Header}
 		r.writer, r.since = &pageWriter{store: s.store}, newTracker(s.config.Since)
 		if resp.Status == http.StatusNoContent {
 			return nil

@@ -11,7 +11,6 @@ import (
 	"github.com/garner/garner/format"
 	"github.com/garner/garner/format/internal/jsonread"
 	"github.com/garner/garner/format/internal/text"
-	"github.com/garner/garner/format/internal/window"
 	"github.com/garner/garner/record"
 )
 
@@ -28,7 +27,7 @@ func newReader(r io.Reader, options format.ReadOptions) (record.Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	from := &transcoder{Window: window.Window{From: decoded}, open: []collection{{}}}
+	from := &transcoder{From: decoded, open: []collection{{}}}
 	options.Records = strings.ReplaceAll(options.Records, ":", "")
 	splitter, err := jsonread.NewDocument(from, options)
 	if err != nil {

@@ -5,8 +5,6 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
-
-	"github.com/garner/garner/format/internal/window"
 )
 
 // Tabs between the tokens keep them from the fast path.
@@ -14,7 +12,7 @@ func TestPlainElementsAgreeWithTheRest(t *testing.T) {
 	tokens := strings.Fields(`:a :a/b : ::a :é :a"b" "" "é" "a\n" 1 -1.5M 2N 1e3 1. 007 1/2 - -x 1Mx nil #_ #inst {} [] #{2} #:n{:a(1)}`)
 	transcode := func(parts []string, gap string) (string, bool) {
 		text := strings.NewReader(strings.Join(parts, gap))
-		out, err := io.ReadAll(&transcoder{Window: window.Window{From: text}, open: []collection{{}}})
+		out, err := io.ReadAll(&transcoder{From: text, open: []collection{{}}})
 		return string(out), err == nil
 	}
 	random := rand.New(rand.NewPCG(1, 2))

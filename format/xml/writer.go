@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/garner/garner/format"
@@ -12,16 +13,17 @@ import (
 )
 
 func newWriter(w io.Writer, schema *record.Schema, options format.WriteOptions) (record.Writer, error) {
-	head := `<?xml version="1.0" encoding="UTF-8"?>` + "\n"
+	var head strings.Builder
+	head.WriteString(`<?xml version="1.0" encoding="UTF-8"?>` + "\n")
 	tags := make([]string, len(schema.Fields))
 	for i, field := range schema.Fields {
 		if tags[i] = encodeName(field.Name); field.Type == record.JSON {
-			head += jsonInstruction + tags[i] + "?>\n"
+			head.WriteString(jsonInstruction + tags[i] + "?>\n")
 		}
 	}
 	root := encodeName(cmp.Or(options.Name, "rows"))
 	return rows.NewWriter(w, rows.Layout{
-		Head: head + "<" + root + ">\n", Tail: "</" + root + ">\n",
+		Head: head.String() + "<" + root + ">\n", Tail: "</" + root + ">\n",
 		AppendRow: func(dst []byte, row []record.Value) []byte {
 			dst = append(dst, "  <row>"...)
 			for i, v := range row {

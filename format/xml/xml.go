@@ -15,7 +15,6 @@ import (
 	"github.com/garner/garner/format"
 	"github.com/garner/garner/format/internal/spool"
 	"github.com/garner/garner/format/internal/text"
-	"github.com/garner/garner/format/internal/window"
 	"github.com/garner/garner/record"
 )
 
@@ -41,7 +40,7 @@ func open(input format.RandomAccess, encoding string) (*scanner, error) {
 		return nil, err
 	}
 	decoded, err := text.Decode(io.NewSectionReader(input, 0, input.Size()), cmp.Or(encoding, declaredEncoding(head)))
-	return &scanner{Window: window.Window{From: decoded}}, err
+	return &scanner{From: decoded}, err
 }
 
 func declaredEncoding(head []byte) string {

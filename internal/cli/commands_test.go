@@ -236,7 +236,7 @@ func TestHelpAndCompletion(t *testing.T) {
 	u.twoDays()
 	manual, err := os.ReadFile("../../docs/commands.md")
 	must(t, err)
-	for _, command := range strings.Fields("load export sql tables runs rejects history diff undo forget serve version") {
+	for command := range strings.FieldsSeq("load export sql tables runs rejects history diff undo forget serve version") {
 		contains(t, u.ok(command, "--help"), "Examples:\n")
 		for line := range strings.Lines(u.ok("__complete", command, "--")) {
 			if flag, _, ok := strings.Cut(line, "\t"); ok {

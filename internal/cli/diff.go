@@ -155,14 +155,15 @@ func (p *changePrinter) print(change warehouse.Change) error {
 	case warehouse.Delete:
 		sign, colour = "-", red
 	}
-	head := sign
+	var head strings.Builder
+	head.WriteString(sign)
 	if p.named {
-		head += " " + change.Table
+		head.WriteString(" " + change.Table)
 	}
 	for _, at := range change.Key {
-		head += " " + change.Schema.Fields[at].Name + "=" + show(rowOf(change)[at])
+		head.WriteString(" " + change.Schema.Fields[at].Name + "=" + show(rowOf(change)[at]))
 	}
-	parts := []string{p.paint(colour, head)}
+	parts := []string{p.paint(colour, head.String())}
 	for c := range cellsOf(change) {
 		if slices.Contains(change.Key, c.column) {
 			continue

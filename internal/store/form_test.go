@@ -360,7 +360,7 @@ func TestVisitorsAreLimitedByClient(t *testing.T) {
 	s := w.Store("serve: {tables: {items: {form: {public: true}}}}")
 	v := readAs(t, s, passerBy)
 	var err error
-	for tries := 0; tries < 1000; tries++ {
+	for range 1000 {
 		if _, err = v.trySubmit("items", "id", "x"); !errors.As(err, new(store.Faults)) {
 			break
 		}

@@ -44,8 +44,8 @@ func (x *versions) remember(key string, value any, bytes int) {
 	m.entries = slices.DeleteFunc(m.entries, func(e memoEntry) bool { return e.key == key })
 	m.entries = append(m.entries, memoEntry{key, value, bytes + len(key)})
 	room := memoBytes + memoBytesPerVersion*len(x.seqs)
-	for i := len(m.entries) - 1; i >= 0; i-- {
-		if room -= m.entries[i].bytes; room < 0 || len(m.entries)-i > memoEntries {
+	for i, v := range slices.Backward(m.entries) {
+		if room -= v.bytes; room < 0 || len(m.entries)-i > memoEntries {
 			m.entries = slices.Delete(m.entries, 0, i+1)
 			return
 		}

@@ -180,8 +180,8 @@ func (w *Window) launch(offset int64, p, buffer []byte) {
 
 // await waits for the writes that touch the bytes from start to end.
 func (w *Window) await(start, end int64) {
-	for i := len(w.flights) - 1; i >= 0; i-- {
-		if f := w.flights[i]; start < f.end && f.start < end {
+	for i, f := range slices.Backward(w.flights) {
+		if start < f.end && f.start < end {
 			w.land(i)
 		}
 	}

@@ -84,7 +84,7 @@ func (r *runner) source(result *mapreduce.Result, views []*view) record.Source {
 		if err != nil {
 			return nil, err
 		}
-		out := &reader{sink: sink{ctx: ctx, scratch: shuffle.Scratch{Dir: r.options.Settings.TempDir}}}
+		out := &reader{ctx: ctx, scratch: shuffle.Scratch{Dir: r.options.Settings.TempDir}}
 		var w writer
 		out.schema, w = r.op.newWriter(views, &out.sink)
 		out.next, out.stop = iter.Pull(func(yield func(error) bool) {

@@ -107,13 +107,14 @@ func (t *tx) makeTriggers(ctx context.Context, l *warehouse.Layout, on pair, dri
 }
 
 func createView(l *warehouse.Layout, name, history string) string {
-	key := sqltext.Each(l.KeyNames(), "h.@", ", ")
+	var key strings.Builder
+	key.WriteString(sqltext.Each(l.KeyNames(), "h.@", ", "))
 	for _, at := range l.Key {
 		if column := l.Columns[at]; hasLength(column.Type) { // a client sorts by only the first max_sort_length bytes
-			key += ", SHA2(h." + quote(column.Name) + ", 256)"
+			key.WriteString(", SHA2(h." + quote(column.Name) + ", 256)")
 		}
 	}
-	return "CREATE OR REPLACE VIEW " + quote(name) + " AS " + sqltext.Versions(l, quote(history), key, sqltext.ViewColumns(l))
+	return "CREATE OR REPLACE VIEW " + quote(name) + " AS " + sqltext.Versions(l, quote(history), key.String(), sqltext.ViewColumns(l))
 }
 
 // viewPrint is an expression that changes when the view does, or what garner would make it.

@@ -215,7 +215,7 @@ func (d *dialect) Write(ctx context.Context) (warehouse.Tx, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &tx{session: session{dialect: d, writes: true}, draft: draft}
+	t := &tx{dialect: d, writes: true, draft: draft}
 	if draft != nil {
 		err = t.openDraft(ctx)
 	} else if t.conn, err = d.connect(file); err == nil {

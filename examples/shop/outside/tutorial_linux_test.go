@@ -106,5 +106,7 @@ func TestTheREADME(t *testing.T) { follow(t, "README.md") }
 func TestTheTutorial(t *testing.T) {
 	broker, _ := testserver.RabbitMQ(t)
 	t.Run("sqlite", func(t *testing.T) { follow(t, "docs/tutorial.md", "AMQP_URL="+broker) })
-	t.Run("postgres", func(t *testing.T) { follow(t, "docs/tutorial.md", "AMQP_URL="+broker, "GARNER_DB="+testserver.Postgres(t)) })
+	t.Run("postgres", func(t *testing.T) {
+		follow(t, "docs/tutorial.md", "AMQP_URL="+broker, "GARNER_DB="+testserver.Postgres(t))
+	})
 }

@@ -23,7 +23,8 @@ func (in *Input) Fill(data []byte, size int) []byte {
 		if len(data) == cap(data) {
 			data = grow(data, size)
 		}
-		room, n := data[len(data):min(size, cap(data))], 0
+		room := data[len(data):min(size, cap(data))]
+		var n int
 		if in.at < len(in.held) {
 			n = copy(room, in.held[in.at:])
 			in.at += n

@@ -185,7 +185,8 @@ var endsValue = [256]bool{',': true, '}': true, '\r': true, '\n': true}
 
 // castOther takes any other value from record i, and reports whether it fits.
 func (f *flattener) castOther(c *casting, i int, s *slot) bool {
-	d, start, end := c.data[:c.places[i].end], int(c.places[i].at), 0
+	d, start := c.data[:c.places[i].end], int(c.places[i].at)
+	var end int
 	var data []byte
 	var fault scan.Fault
 	first := scan.At(d, start)

@@ -49,7 +49,7 @@ func (r *request) criteria(t *store.Table, a address) (*criteria, error) {
 	if len(a.Query()) > maxAddress {
 		return nil, invalid(r.say("This search is too long. Use fewer words, filters or chosen columns."))
 	}
-	c := &criteria{Query: store.Query{Table: t, Search: strings.TrimSpace(a.params.Get("q"))}, base: a.without("page", "key")}
+	c := &criteria{Table: t, Search: strings.TrimSpace(a.params.Get("q")), base: a.without("page", "key")}
 	if t.Latitude != nil {
 		c.Near = parsePlace(a.params.Get("near"))
 	}

@@ -51,8 +51,8 @@ type generator struct {
 func generate(root string) (map[string][]byte, error) {
 	registry := builtin.Registry()
 	g := &generator{
-		comments: comments{root: root, read: map[string]bool{}, text: map[string]string{}},
-		sources:  choices(registry.Sources), steps: choices(registry.Steps), sinks: choices(registry.Sinks),
+		root: root, read: map[string]bool{}, text: map[string]string{},
+		sources: choices(registry.Sources), steps: choices(registry.Steps), sinks: choices(registry.Sinks),
 		definitions: object{}, described: map[reflect.Type]string{},
 	}
 	schema, err := g.schema()

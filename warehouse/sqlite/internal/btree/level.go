@@ -62,7 +62,7 @@ type level struct {
 }
 
 func newLevel(f *File, k kind) *level {
-	l := &level{run: run{file: f}, kind: k, start: -1, maxLocal: f.pageSize - 35, minLocal: (f.pageSize-12)*32/255 - 23}
+	l := &level{file: f, kind: k, start: -1, maxLocal: f.pageSize - 35, minLocal: (f.pageSize-12)*32/255 - 23}
 	if k == indexLeaf || k == indexInterior {
 		// Full index pages would all be split by the next load.
 		l.maxLocal, l.spare = (f.pageSize-12)*64/255-23, f.pageSize/10
