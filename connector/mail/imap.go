@@ -203,7 +203,6 @@ func (f *folder) confirmGone(missing imap.UIDSet) error {
 func (f *folder) fetch(set imap.UIDSet, options *imap.FetchOptions) (map[imap.UID]*delivery, error) {
 	fetched := map[imap.UID]*delivery{}
 	command := f.client.Fetch(set, options)
-	var readErr error
 	for message := command.Next(); message != nil; message = command.Next() {
 		d := &delivery{}
 		for item := message.Next(); item != nil; item = message.Next() {
@@ -213,12 +212,15 @@ func (f *folder) fetch(set imap.UIDSet, options *imap.FetchOptions) (map[imap.UI
 			case imapclient.FetchItemDataRFC822Size:
 				d.size = item.Size
 			case imapclient.FetchItemDataBodySection:
-				if item.Literal != nil && readErr == nil {
-					d.raw = make([]byte, min(item.Literal.Size(), max(f.maxSize+1, headerSample)))
-					_, readErr = io.ReadFull(item.Literal, d.raw)
+				if item.Literal == nil {
+					continue
+				}
+				d.raw = make([]byte, min(item.Literal.Size(), max(f.maxSize+1, headerSample)))
+				if _, err := io.ReadFull(item.Literal, d.raw); err != nil {
+					return nil, err // the client's own goroutine has the connection again, and Next would read beside it
 				}
 			}
 		}
 	}
-	return fetched, cmp.Or(readErr, command.Close())
+	return fetched, command.Close()
 }
